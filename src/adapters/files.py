@@ -1,0 +1,37 @@
+"""Reading this machine's files within the configured roots."""
+
+import os
+import stat
+from collections.abc import Sequence
+from pathlib import Path
+
+from scenewright.domain.errors import MediaFailure, NotFound, quoted
+from scenewright.domain.safety.paths import require_inside, require_plain_path
+
+
+def real(path: str) -> Path:
+    return Path(os.path.realpath(os.path.expanduser(path)))
+
+
+class LocalFiles:
+    def __init__(self, read_roots: Sequence[str]) -> None:
+        self._read_roots = [real(root) for root in read_roots]
+
+    def locate(self, path: str, base: str | None = None) -> str:
+        require_plain_path(path)
+        absolute = os.path.abspath(os.path.join(base or "", os.path.expanduser(path)))
+        if self._read_roots:
+            require_inside(real(absolute), self._read_roots, "read_roots")
+        return absolute
+
+    def read(self, path: str, most_bytes: int) -> bytes:
+        try:
+            # Opening a pipe or a device could block for ever.
+            if not stat.S_ISREG(os.stat(path).st_mode):
+                raise MediaFailure(f"{quoted(path)} is a folder or a device, not a file.")
+            with open(path, "rb") as file:
+                return file.read(most_bytes)
+        except FileNotFoundError:
+            raise NotFound(f"There is no file {quoted(path)}.") from None
+        except OSError as error:
+            raise MediaFailure(f"Cannot read {quoted(path)}: {error.strerror}.") from None

@@ -1,0 +1,116 @@
+"""How arguments and results are declared. Schemas, validation, flags and docs read these."""
+
+from collections.abc import Callable
+from functools import cache
+from types import NoneType, UnionType
+from typing import (
+    Annotated,
+    Any,
+    NamedTuple,
+    TypeVar,
+    Union,
+    dataclass_transform,
+    get_args,
+    get_origin,
+)
+
+import attrs
+
+T = TypeVar("T")
+Naming = Callable[[str], str]
+
+MAX_TEXT_LENGTH = 4096
+MAX_LIST_LENGTH = 10_000
+
+
+class Param(NamedTuple):
+    """Describes one argument, inside `Annotated`. Limits on a list bind each of its items."""
+
+    text: str
+    ge: float | None = None
+    gt: float | None = None
+    le: float | None = None
+    allow_empty: bool = False
+    max_length: int = MAX_TEXT_LENGTH
+    min_items: int = 0
+    max_items: int = MAX_LIST_LENGTH
+    obvious: bool = False
+    """The name says it all, so `text` stays out of the MCP schema, where bytes cost tokens."""
+
+
+class Field(NamedTuple):
+    name: str
+    type: Any
+    """Without `Annotated` and without `| None`."""
+    param: Param
+    default: Any
+
+    @property
+    def required(self) -> bool:
+        return self.default is attrs.NOTHING
+
+
+class Picture(NamedTuple):
+    """In a result field named `picture`: sent as an image block, or saved by the CLI."""
+
+    data: bytes
+    mime_type: str
+
+
+INLINE = "inline"
+"""In a result field's `Annotated`: its keys are merged into the enclosing result."""
+
+
+@dataclass_transform(kw_only_default=True, frozen_default=True)
+def declared(cls: type[T]) -> type[T]:
+    """Make a class of arguments or a result. Such classes combine by inheritance.
+
+    Arguments: the docstring is the tool's description. A `check` method, in any base, raises
+    `InvalidArgument` for rules that span fields.
+    Results: a field whose default is None is left out while None. A true `failed` property
+    marks the reply as an error.
+    """
+    return attrs.frozen(cls, kw_only=True, slots=False, eq=False, repr=False, match_args=False)
+
+
+def camel_case(name: str) -> str:
+    first, *rest = name.split("_")
+    return first + "".join(word.capitalize() for word in rest)
+
+
+def snake_case(name: str) -> str:
+    return name
+
+
+def alternatives(annotation: Any) -> tuple[Any, ...]:
+    """The members of a union apart from None, or the type itself."""
+    if get_origin(annotation) in (Union, UnionType):
+        return tuple(member for member in get_args(annotation) if member is not NoneType)
+    return (annotation,)
+
+
+def unwrap(annotation: Any) -> tuple[Any, tuple[Any, ...]]:
+    """Split an annotation into its type, less `| None`, and its `Annotated` extras."""
+    members = alternatives(annotation)
+    if len(members) > 1:
+        return Union[members], ()  # noqa: UP007 - built at run time
+    if get_origin(members[0]) is Annotated:
+        inner, *extras = get_args(members[0])
+        return unwrap(inner)[0], tuple(extras)
+    return members[0], ()
+
+
+def fields_of(cls: type) -> tuple[Field, ...]:
+    return _fields_of(cls)
+
+
+@cache
+def _fields_of(cls: type) -> tuple[Field, ...]:
+    fields = []
+    for attribute in attrs.fields(cls):
+        inner, extras = unwrap(attribute.type)
+        param = next((extra for extra in extras if isinstance(extra, Param)), None)
+        if param is None:
+            raise TypeError(f"{cls.__name__}.{attribute.name} lacks a Param")
+        fields.append(Field(attribute.name, inner, param, attribute.default))
+    return tuple(fields)
