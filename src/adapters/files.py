@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from scenewright.domain.errors import MediaFailure, NotFound, quoted
-from scenewright.domain.safety.paths import require_inside, require_plain_path
+from scenewright.domain.safety.paths import require_inside, require_plain_path, sequence_names
 
 
 def real(path: str) -> Path:
@@ -35,3 +35,16 @@ class LocalFiles:
             raise NotFound(f"There is no file {quoted(path)}.") from None
         except OSError as error:
             raise MediaFailure(f"Cannot read {quoted(path)}: {error.strerror}.") from None
+
+    def identity(self, path: str) -> str:
+        return str(real(path)).casefold()
+
+    def numbered(self, pattern: str) -> list[str]:
+        folder, name = os.path.split(pattern)
+        if not (names := sequence_names(name)) or not os.path.isdir(folder):
+            return []
+        try:
+            found = sorted(filter(names.fullmatch, os.listdir(folder)))
+        except OSError as error:
+            raise MediaFailure(f"Cannot list {quoted(folder)}: {error.strerror}.") from None
+        return [self.locate(os.path.join(folder, entry)) for entry in found]

@@ -12,3 +12,9 @@ class Files(Protocol):
 
     def read(self, path: str, most_bytes: int) -> bytes:
         """The start of a located regular file. Raises `NotFound` or `MediaFailure`."""
+
+    def identity(self, path: str) -> str:
+        """The same for every spelling of one file, and perhaps for names that differ in case."""
+
+    def numbered(self, pattern: str) -> list[str]:
+        """The located files that a located name such as `shot%03d.png` stands for."""

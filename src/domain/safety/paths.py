@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from pathlib import PurePath
+from pathlib import PurePath, PureWindowsPath
 
 from scenewright.domain.errors import Refused, quoted
 
@@ -10,6 +10,8 @@ from scenewright.domain.errors import Refused, quoted
 _SCHEME = re.compile(r"\s*[A-Za-z][A-Za-z0-9+.\-]*(:|,,)")
 _DRIVE_ROOT = re.compile(r"[A-Za-z]:[\\/]")
 _DEVICE = re.compile(r"[\\/]{2}[.?][\\/](?![A-Za-z]:[\\/]|UNC[\\/])", re.IGNORECASE)
+_WINDOWS_DEVICE = re.compile(r"(CON|PRN|AUX|NUL|COM\d|LPT\d) *(\.|$)", re.IGNORECASE)
+_SEQUENCE = re.compile(r"((?:[^%]|%%)*)%\d{0,2}d((?:[^%]|%%)*)")
 
 
 def require_plain_path(path: str) -> None:
@@ -36,3 +38,17 @@ def require_inside(real_path: PurePath, roots: Iterable[PurePath], setting: str)
             f"{quoted(str(real_path))} is outside the folders that {setting} allows: "
             f"{', '.join(map(str, allowed))}."
         )
+
+
+def require_ordinary_name(path: PurePath) -> None:
+    """On Windows, `NUL.mp4` is a device and `notes.txt:a.mp4` a hidden part of `notes.txt`."""
+    if isinstance(path, PureWindowsPath) and (":" in path.name or _WINDOWS_DEVICE.match(path.name)):
+        raise Refused(f"{quoted(path.name)} is not a name that Windows allows a file to have.")
+
+
+def sequence_names(name: str) -> re.Pattern[str] | None:
+    """What the files of a numbered sequence such as `shot%03d.png` are called, if it is one."""
+    if not (parts := _SEQUENCE.fullmatch(name)):
+        return None
+    before, after = (re.escape(part.replace("%%", "%")) for part in parts.groups())
+    return re.compile(f"{before}[0-9]+{after}")

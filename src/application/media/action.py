@@ -1,0 +1,147 @@
+"""What the actions that run ffmpeg share: arguments, the time limit and the reply."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from typing import Annotated, Any, Generic, TypeVar, cast
+
+import attrs
+
+from scenewright.application.declaration import Param, declared, snake_case
+from scenewright.application.media.outcome import Outcome, Run
+from scenewright.application.media.work import ProgramFailure, Work
+from scenewright.application.operation import Access, Operation
+from scenewright.application.ports import Ports
+from scenewright.application.ports.transcoder import Finished
+from scenewright.domain.editing.containers import container_of
+from scenewright.domain.editing.media import Span
+from scenewright.domain.errors import InvalidArgument, ScenewrightError
+from scenewright.domain.timecode import decimal, to_seconds
+
+Time = str | float
+
+
+@declared
+class Waits:
+    wait: Annotated[bool, Param("Reply only at the end, however long it takes.")] = False
+
+
+@declared
+class Timed(Waits):
+    timeout: Annotated[int | None, Param("Limit on the whole run, in ms.", gt=0)] = None
+
+    def files(self) -> tuple[list[str], list[str]] | None:
+        """The paths that it reads and those that it writes, if they can be listed."""
+        return None
+
+
+@declared
+class Reads:
+    input: Annotated[str, Param("The file to read.", obvious=True)]
+
+
+@declared
+class Overwrites(Timed):
+    overwrite: Annotated[bool, Param("Replace an existing output.", obvious=True)] = False
+
+
+@declared
+class Writes(Overwrites):
+    output: Annotated[str, Param("The file to write. Its extension picks the format.")]
+
+    def check(self) -> None:
+        container_of(self.output)
+
+
+@declared
+class Transforms(Writes, Reads):
+    def files(self) -> tuple[list[str], list[str]]:
+        return [self.input], [self.output]
+
+
+@declared
+class Ranged:
+    start: Annotated[Time | None, Param("Where to begin.", obvious=True)] = None
+    end: Annotated[Time | None, Param("A position in the input; wins over duration.")] = None
+    duration: Annotated[Time | None, Param("How long to go on.", obvious=True)] = None
+
+    def check(self) -> None:
+        self.span()
+
+    def span(self) -> Span:
+        start = to_seconds(self.start or 0, "start")
+        if self.end is not None:
+            return span_between(start, to_seconds(self.end, "end"), "end")
+        if self.duration is not None:
+            return span_between(start, start + to_seconds(self.duration, "duration"), "duration")
+        return Span(start, None)
+
+
+def span_between(start: float, end: float, name: str) -> Span:
+    if end <= start:
+        raise InvalidArgument(
+            f"{name}: the range must end after its start, {decimal(start)} s, "
+            f"but ends at {decimal(end)} s."
+        )
+    return Span(start, end)
+
+
+A = TypeVar("A", bound=Timed)
+Producer = Callable[[A, Work], Awaitable[Outcome]]
+
+
+async def _at_once() -> None:
+    return None
+
+
+class MediaAction(Operation[A, Any], Generic[A]):
+    """An operation whose handler only makes and verifies files. The rest is done here."""
+
+    def __init__(self, name: str, access: Access, produce: Producer[A]) -> None:
+        async def handler(op: A, ports: Ports) -> Any:
+            return await ports.jobs.run(name, lambda: self.perform(op, ports), wait=op.wait)
+
+        handler.__annotations__ = produce.__annotations__
+        super().__init__(name, access, snake_case, handler)
+        self._produce = produce
+
+    async def perform(
+        self, op: A, ports: Ports, turn: Callable[[], Awaitable[None]] = _at_once
+    ) -> Outcome:
+        """Nothing is published before `turn` returns. Only a refusal is raised."""
+        began = ports.clock.monotonic()
+        limit_ms = op.timeout or ports.transcoder.timeout_ms
+        async with Work(ports, self.name, stall_limit=limit_ms is None) as work:
+            try:
+                async with asyncio.timeout(limit_ms and limit_ms / 1000):
+                    outcome = await self._produce(op, work)
+                await turn()
+                await work.publish()
+                finished = work.last or Finished(0)
+            except InvalidArgument:
+                raise
+            except TimeoutError:
+                outcome = Outcome(error=f"Stopped at the time limit of {limit_ms} ms.")
+                finished = Finished(None, "SIGKILL", stalled=True)
+            except ScenewrightError as error:
+                outcome = Outcome(error=str(error))
+                known = error.finished if isinstance(error, ProgramFailure) else work.last
+                finished = known or Finished(None)
+        run = Run(
+            # Callers take 0 for success, and ffmpeg exits with 0 after some failures.
+            exit_code=1 if outcome.failed and finished.exit_code == 0 else finished.exit_code,
+            signal=finished.signal,
+            stdout=finished.stdout,
+            stderr=finished.stderr,
+            duration_ms=round(1000 * (ports.clock.monotonic() - began)),
+            timed_out=finished.stalled,
+        )
+        warnings = None if outcome.failed else work.warnings or None
+        completed: Outcome = attrs.evolve(cast(Any, outcome), run=run, warnings=warnings)
+        return completed
+
+
+def media_action(
+    name: str, access: Access = Access.WRITE
+) -> Callable[[Producer[A]], MediaAction[A]]:
+    """Declare `async def produce(op: Arguments, work: Work) -> Outcome` as an action."""
+    return lambda produce: MediaAction(name, access, produce)
