@@ -18,7 +18,7 @@ STDOUT_KEPT = 8 << 20
 _CHUNK_BYTES = 1 << 15
 _LONGEST_LINE = 1 << 20
 _ERRORS_KEPT = 8
-_LEVEL = re.compile(r"((?:\[[^\]]* @ \w+\] )*)\[(panic|fatal|error|warning|info|verbose)\] ")
+_LEVEL = re.compile(r"((?:\[[^\]]* @ \w+\] )*)\[(panic|fatal|error|warning|info|verbose|debug)\] ")
 _PROGRESS = re.compile(
     r"(frame|fps|stream_\d+_\d+_\w+|bitrate|total_size|out_time(?:_us|_ms)?|dup_frames"
     r"|drop_frames|speed|progress)=(.*)"
@@ -68,18 +68,22 @@ class _Reader:
         self.last_errors: deque[str] = deque(maxlen=_ERRORS_KEPT)
         self.state: dict[str, str] = {}
         self.wrote_nothing = False
+        self.seconds = 0.0
 
     async def read_log(self, pipe: asyncio.StreamReader) -> None:
+        routine = False  # A message's later lines do not repeat its level.
         async for lines in lines_of(pipe):
             for line in lines:
                 if level := _LEVEL.match(line):
                     line = level[1] + line[level.end() :]
+                    routine = level[2] == "info"
                     if level[2] in ("panic", "fatal", "error"):
                         early = len(self.first_errors) < _ERRORS_KEPT
                         (self.first_errors if early else self.last_errors).append(line)
                     elif level[2] == "warning" and "Output file is empty" in line:
                         self.wrote_nothing = True
-                self.stderr.add(line + "\n")
+                if not (routine and self.listeners.log):
+                    self.stderr.add(line + "\n")
                 if self.listeners.log:
                     self.listeners.log(line)
 
@@ -101,9 +105,10 @@ class _Reader:
             advanced = before != [self.state.get(key) for key in _SIGNS_OF_WORK]
             if patience is not None and (printed or advanced) and not stall.expired():
                 stall.reschedule(asyncio.get_running_loop().time() + patience)
-            microseconds = self.state.get("out_time_us", "")
-            if advanced and self.listeners.progress and microseconds.isdecimal():
-                await self.listeners.progress(int(microseconds) / 1e6)
+            if advanced and (microseconds := self.state.get("out_time_us", "")).isdecimal():
+                self.seconds = int(microseconds) / 1e6
+                if self.listeners.progress:
+                    await self.listeners.progress(self.seconds)
 
 
 async def run_process(
@@ -150,6 +155,7 @@ async def run_process(
         (*reader.first_errors, *reader.last_errors),
         stalled,
         reader.wrote_nothing,
+        reader.seconds,
     )
 
 

@@ -71,13 +71,16 @@ class LocalStore:
                 if await _to_the_end(lambda: shutil.rmtree(folder, ignore_errors=True)):
                     raise asyncio.CancelledError
 
-    def write(self, path: str, data: bytes) -> None:
+    def write(self, path: str, text: str) -> None:
         with _explained(path):
-            Path(path).write_bytes(data)
+            Path(path).write_bytes(os.fsencode(text))  # It lists paths.
 
     def read(self, path: str, most_bytes: int) -> bytes:
         with open(path, "rb") as file:
             return file.read(most_bytes)
+
+    def size_of(self, path: str) -> int:
+        return os.path.getsize(path)
 
     def names_in(self, folder: str) -> list[str]:
         return sorted(os.listdir(folder))

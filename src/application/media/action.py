@@ -1,6 +1,5 @@
 """What the actions that run ffmpeg share: arguments, the time limit and the reply."""
 
-import asyncio
 from collections.abc import Awaitable, Callable
 from typing import Annotated, Any, Generic, TypeVar, cast
 
@@ -13,6 +12,7 @@ from scenewright.application.operation import Access, Operation
 from scenewright.application.ports import Ports
 from scenewright.application.ports.transcoder import Finished
 from scenewright.domain.editing.containers import container_of
+from scenewright.domain.editing.encoding import check_bitrate, check_name, given
 from scenewright.domain.editing.media import Span
 from scenewright.domain.errors import InvalidArgument, ScenewrightError
 from scenewright.domain.timecode import decimal, to_seconds
@@ -54,8 +54,26 @@ class Writes(Overwrites):
 
 @declared
 class Transforms(Writes, Reads):
-    def files(self) -> tuple[list[str], list[str]]:
+    def files(self) -> tuple[list[str], list[str]] | None:
         return [self.input], [self.output]
+
+
+@declared
+class Track:
+    track: Annotated[int | None, Param("An audio track, from 1.", ge=1)] = None
+
+
+@declared
+class AudioChoices:
+    audio_codec: Annotated[str | None, Param("Such as aac.", obvious=True)] = None
+    audio_bitrate: Annotated[str | None, Param('Such as "128k".', obvious=True)] = None
+
+    def check(self) -> None:
+        check_name(self.audio_codec, "audio_codec")
+        check_bitrate(self.audio_bitrate, "audio_bitrate")
+
+    def audio_options(self) -> list[str]:
+        return given({"-c:a": self.audio_codec, "-b:a": self.audio_bitrate})
 
 
 @declared
@@ -109,19 +127,15 @@ class MediaAction(Operation[A, Any], Generic[A]):
     ) -> Outcome:
         """Nothing is published before `turn` returns. Only a refusal is raised."""
         began = ports.clock.monotonic()
-        limit_ms = op.timeout or ports.transcoder.timeout_ms
-        async with Work(ports, self.name, stall_limit=limit_ms is None) as work:
+        async with Work(ports, self.name, op.timeout) as work:
             try:
-                async with asyncio.timeout(limit_ms and limit_ms / 1000):
+                async with work.time_limit():
                     outcome = await self._produce(op, work)
                 await turn()
                 await work.publish()
                 finished = work.last or Finished(0)
             except InvalidArgument:
                 raise
-            except TimeoutError:
-                outcome = Outcome(error=f"Stopped at the time limit of {limit_ms} ms.")
-                finished = Finished(None, "SIGKILL", stalled=True)
             except ScenewrightError as error:
                 outcome = Outcome(error=str(error))
                 known = error.finished if isinstance(error, ProgramFailure) else work.last

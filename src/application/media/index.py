@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 from scenewright.application.media.work import Work
 from scenewright.domain.editing.media import Media, Span
 from scenewright.domain.editing.packets import ENTRIES, Packet, PacketIndex, read_packet
-from scenewright.domain.timecode import decimal
+from scenewright.domain.safety.ffmpeg.inputs import opening
+from scenewright.domain.timecode import LONGEST_SECONDS, decimal
 
-_LOOKS_BACK_SECONDS = (1, 12, 120)
-_LOOK_AHEAD_SECONDS = 2
-"""Packets are stored out of order, so those shown before the end can lie after it."""
+_FIRST_MARGIN_SECONDS = 1
+_WIDENING = 12
 
 
 async def each_packet(
@@ -24,24 +24,34 @@ async def each_packet(
     entries = ["-show_entries", ENTRIES, "-of", "csv=p=0"]
     # The streams are known, so ffprobe need not decode frames to learn about them.
     quick = ["-nofind_stream_info"] if media.demuxer == "mov" else []
-    await work.ffprobe([*stream, *part, *entries, *media.input(*quick)], read)
+    file = opening(media.path, media.demuxer)
+    await work.ffprobe([*stream, *part, *entries, *quick, *file], read)
 
 
 def interval(media: Media, start: float, end: float | None) -> str:
     begin = decimal(media.origin + start) if start > 0 else ""
-    return f"{begin}%{'' if end is None else decimal(media.origin + end + _LOOK_AHEAD_SECONDS)}"
+    return f"{begin}%{'' if end is None else decimal(media.origin + end)}"
 
 
 async def index_of(work: Work, media: Media, span: Span) -> PacketIndex:
-    """Covers `span` and reaches back to the keyframe that it depends on."""
-    for back in (*_LOOKS_BACK_SECONDS, span.start):
+    """Covers `span`, the keyframe that it depends on, and the frame after it."""
+    back = ahead = _FIRST_MARGIN_SECONDS
+    while True:
+        last = span.end is None or span.end + ahead > (media.duration or LONGEST_SECONDS)
+        wanted = interval(media, span.start - back, None if last else (span.end or 0) + ahead)
         packets: list[Packet] = []
-        wanted = interval(media, span.start - back, span.end)
         await each_packet(work, media, [wanted], packets.append)
         index = PacketIndex(media, media.require_video(), packets)
-        if back >= span.start or index.key_at(span.start):
-            break
-    return index
+        begins = back >= span.start or index.key_at(span.start)
+        ends = last or index.is_complete_to(span.end or 0)
+        if begins and ends:
+            return index
+        back *= 1 if begins else _WIDENING
+        ahead *= 1 if ends else _WIDENING
+
+
+async def whole_index(work: Work, media: Media) -> PacketIndex:
+    return await index_of(work, media, Span(0, None))
 
 
 async def keyframes_near(work: Work, media: Media, times: Sequence[float]) -> list[float]:

@@ -54,7 +54,7 @@ class Probed(Answer):
 async def probe(op: Probe, ports: Ports) -> Probed:
     try:
         async with asyncio.timeout(PROBE_SECONDS), Work(ports, "probe") as work:
-            media = await work.source(op.input, "-show_chapters")
+            media = await work.source(op.input)
     except TimeoutError:
         return Probed(ok=False, error=f"ffprobe gave no answer in {PROBE_SECONDS} s.")
     except ProgramFailure as error:

@@ -11,13 +11,13 @@ from scenewright.application.media.index import index_of, keyframes_near
 from scenewright.application.media.outcome import Outcome
 from scenewright.application.media.work import ProgramFailure, Staged, Work, together
 from scenewright.domain.editing.containers import container_of, extension_of, writing
+from scenewright.domain.editing.encoding import check_size, sized
 from scenewright.domain.editing.media import Media, Span
 from scenewright.domain.editing.verdict import Expected
 from scenewright.domain.errors import InvalidArgument, MediaFailure, quoted
 from scenewright.domain.timecode import clock_text, decimal, to_seconds
 
 MOST_TILES = 64
-LARGEST_SIDE = 16_384
 
 _PICTURES = (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".tif", ".tiff", ".gif")
 _PREVIEW_SIDE = 1280
@@ -75,23 +75,6 @@ class _Frame(NamedTuple):
     is_key: bool = False
 
 
-def check_size(size: tuple[int, ...] | None, name: str) -> None:
-    if size and (max(size) < 1 or not all(s in (-1, -2) or 0 < s <= LARGEST_SIDE for s in size)):
-        raise InvalidArgument(
-            f"{name}: each side must be 1 to {LARGEST_SIDE}; one may be -1, to keep the aspect."
-        )
-
-
-def sized(wanted: tuple[int, ...], shape: tuple[int, int]) -> tuple[int, int]:
-    """Fills in a negative side from the shape, as an even number."""
-    width, height = wanted
-    if width < 0:
-        width = max(2, 2 * round(height * shape[0] / shape[1] / 2))
-    if height < 0:
-        height = max(2, 2 * round(width * shape[1] / shape[0] / 2))
-    return width, height
-
-
 @media_action("thumbnail")
 async def thumbnail(op: Thumbnail, work: Work) -> Seen:
     media = await work.source(op.input)
@@ -138,7 +121,7 @@ async def _frames_for(op: Thumbnail, work: Work, media: Media) -> list[_Frame]:
     if media.is_indexed or media.is_still:
         return [_Frame(time, time) for time in times]
     lookups = (partial(_looked_up, work, media, time) for time in times)
-    return await together(lookups, work.ports.transcoder.cores)
+    return await together(lookups, work.cores)
 
 
 async def _looked_up(work: Work, media: Media, seconds: float) -> _Frame:
@@ -229,7 +212,7 @@ async def _sheet(
         raise InvalidArgument(f"size: a sheet holds at most {_MOST_SHEET_PIXELS:,} pixels.")
     tiles = [os.path.join(os.path.dirname(preview), f"{n}.bmp") for n in range(len(frames))]
     grabs = [(frame, {tile: size}) for frame, tile in zip(frames, tiles, strict=True)]
-    cores = work.ports.transcoder.cores
+    cores = work.cores
     share = min(_DECODERS_AT_ONCE, math.ceil(len(grabs) / cores))
     groups = (grabs[first : first + share] for first in range(0, len(grabs), share))
     taken = await together((partial(_grab, work, media, group) for group in groups), cores)

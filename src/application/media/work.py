@@ -3,19 +3,29 @@
 import asyncio
 import json
 import os
-from collections.abc import Awaitable, Callable, Iterable, Sequence
-from contextlib import AsyncExitStack
-from typing import NamedTuple, TypeVar
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from scenewright.application.caller import CALLER
 from scenewright.application.media.outcome import Output, summary_of
 from scenewright.application.ports import Ports
 from scenewright.application.ports.transcoder import Finished, Listeners, Move, Program
-from scenewright.domain.editing.containers import Container, container_of, extension_of, writing
+from scenewright.domain.editing.containers import (
+    Container,
+    container_of,
+    extension_of,
+    muxer_options,
+    writing,
+)
 from scenewright.domain.editing.media import Media
 from scenewright.domain.editing.verdict import Expected, cause_of, lost_a_write, shortfall
 from scenewright.domain.errors import MediaFailure, quoted
 from scenewright.domain.safety.ffmpeg.inputs import SIGNATURE_BYTES, opening, picture_demuxer
+
+if TYPE_CHECKING:
+    from scenewright.domain.safety.ffmpeg.command import Command
 
 T = TypeVar("T")
 
@@ -48,24 +58,35 @@ class Staged(NamedTuple):
 
     @property
     def arguments(self) -> list[str]:
-        return writing(self.path, self.container)
+        return [*muxer_options(self.container), *writing(self.path, self.container)]
 
 
 class Work(AsyncExitStack):
     """One action's runs and files. Leaving its `async with` removes all that is unpublished."""
 
-    def __init__(self, ports: Ports, label: str, *, stall_limit: bool = True) -> None:
+    def __init__(self, ports: Ports, label: str, timeout_ms: int | None = None) -> None:
         super().__init__()
         self.ports = ports
         self.store = ports.transcoder.store
+        self.cores = ports.transcoder.cores
         self.label = label
         self.inputs: list[str] = []
         self.moves: list[Move] = []
         self.warnings: list[str] = []
         self.last: Finished | None = None
-        self._stall_limit = stall_limit
+        self._timeout_ms = timeout_ms or ports.transcoder.timeout_ms
         self._real_names: dict[str, str] = {}
         self._reported = 0.0
+
+    @asynccontextmanager
+    async def time_limit(self) -> AsyncIterator[None]:
+        """Bounds everything inside, if a timeout is set. If not, each run has a limit on stalls."""
+        try:
+            async with asyncio.timeout(self._timeout_ms and self._timeout_ms / 1000):
+                yield
+        except TimeoutError:
+            message = f"Stopped at the time limit of {self._timeout_ms} ms."
+            raise ProgramFailure(message, Finished(None, "SIGKILL", stalled=True)) from None
 
     def admit(self, path: str) -> tuple[str, str | None]:
         """Check an input. Returns its absolute path, and its demuxer if it is a picture."""
@@ -76,12 +97,19 @@ class Work(AsyncExitStack):
         self.inputs.append(located)
         return located, picture_demuxer(start)
 
-    async def source(self, path: str, *sections: str) -> Media:
+    async def source(self, path: str) -> Media:
         located, demuxer = self.admit(path)
-        media = await self._probe(located, demuxer, sections, f"Cannot read {quoted(located)}")
+        failure = f"Cannot read {quoted(located)}"
+        media = await self._probe(located, demuxer, ["-show_chapters"], failure)
         if not media.streams or (media.video and not media.video.width):
             raise MediaFailure(f"{quoted(located)} is cut short or damaged: nothing in it decodes.")
         return media
+
+    async def sources(self, paths: Sequence[str]) -> list[Media]:
+        distinct = list(dict.fromkeys(paths))
+        steps = (partial(self.source, path) for path in distinct)
+        found = dict(zip(distinct, await together(steps, self.cores), strict=True))
+        return [found[path] for path in paths]
 
     async def stage(self, path: str, overwrite: bool, *, confined: bool = True) -> Staged:
         """Call this after every input has been admitted."""
@@ -94,6 +122,14 @@ class Work(AsyncExitStack):
     async def scratch(self, beside: str | None = None) -> str:
         return await self.enter_async_context(self.store.scratch(beside))
 
+    async def pass_folder(self, command: "Command") -> str | None:
+        """Where a two-pass command runs, and so keeps its log."""
+        if command.pass_number is None:
+            return None
+        key = "|".join([*self.inputs, command.value("passlogfile") or ""])
+        last = command.pass_number == "2"
+        return await self.enter_async_context(self.store.pass_folder(key, last=last))
+
     async def ffmpeg(
         self,
         args: Sequence[str],
@@ -102,8 +138,12 @@ class Work(AsyncExitStack):
         log: Callable[[str], None] | None = None,
         level: str | None = None,
         folder: str | None = None,
+        aside: bool = False,
     ) -> Finished:
-        """Raises `ProgramFailure`. It can write only in scratch folders, hence `-y`."""
+        """Raises `ProgramFailure`. It can write only in scratch folders, hence `-y`.
+
+        The reply shows the output of the last run that was not `aside`.
+        """
 
         async def progress(seconds: float) -> None:
             if stage is not None and stage.seconds:
@@ -115,7 +155,7 @@ class Work(AsyncExitStack):
         verbosity = f"repeat+level+{level or ('info' if log else 'warning')}"
         listeners = Listeners(log=log, progress=progress)
         finished = await self._run("ffmpeg", ["-y", "-v", verbosity, *args], listeners, folder)
-        self.last = finished
+        self.last = self.last if aside else finished
         return finished
 
     async def ffprobe(
@@ -155,10 +195,14 @@ class Work(AsyncExitStack):
 
     def accept(self, staged: Staged, media: Media) -> Output:
         """Mark an inspected file for publishing."""
-        if self.last and (cause := cause_of(self.last.errors)):
-            self.warn(f"The input may be damaged. ffmpeg reported: {cause}")
+        if self.last:
+            self.note_damage(self.last)
         self.moves.append(Move(staged.path, staged.target, staged.overwrite))
         return summary_of(media, staged.target)
+
+    def note_damage(self, finished: Finished) -> None:
+        if cause := cause_of(finished.errors):
+            self.warn(f"The input may be damaged. ffmpeg reported: {cause}")
 
     async def publish(self) -> None:
         if self.moves:
@@ -186,7 +230,7 @@ class Work(AsyncExitStack):
         failure: str = "ffmpeg failed",
     ) -> Finished:
         finished = await self.ports.transcoder.run(
-            program, args, listeners, folder=folder, stall_limit=self._stall_limit
+            program, args, listeners, folder=folder, stall_limit=self._timeout_ms is None
         )
         finished = finished._replace(
             stderr=self._with_real_names(finished.stderr),

@@ -16,13 +16,15 @@ class Finished(NamedTuple):
     """The first and last lines that were logged as errors."""
     stalled: bool = False
     wrote_nothing: bool = False
+    seconds: float = 0.0
+    """How much media it wrote."""
 
 
 class Listeners(NamedTuple):
     """These hear everything, however much is cut from the tails."""
 
     log: Callable[[str], None] | None = None
-    """Takes each line of stderr."""
+    """Takes each line of stderr, of which only the warnings and errors are then kept."""
     output: Callable[[str], None] | None = None
     """Takes each line of stdout, which is then not kept."""
     progress: Callable[[float], Awaitable[None]] | None = None
@@ -46,12 +48,13 @@ class Store(Protocol):
     def scratch(self, beside: str | None = None) -> AbstractAsyncContextManager[str]:
         """A folder that is removed afterwards: next to a target, or else a temporary one."""
 
-    def write(self, path: str, data: bytes) -> None:
+    def write(self, path: str, text: str) -> None:
         """Make a file in a scratch folder."""
 
     def read(self, path: str, most_bytes: int) -> bytes:
         """The start of a file in a scratch folder."""
 
+    def size_of(self, path: str) -> int: ...
     def names_in(self, folder: str) -> list[str]: ...
 
     async def publish(self, moves: Sequence[Move]) -> None:

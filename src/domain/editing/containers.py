@@ -3,6 +3,7 @@
 from pathlib import PurePath
 from typing import NamedTuple
 
+from scenewright.domain.editing.media import Media
 from scenewright.domain.errors import Refused, quoted, suggestion
 
 
@@ -21,6 +22,11 @@ class Container(NamedTuple):
     @property
     def is_picture(self) -> bool:
         return self.muxer == "image2"
+
+    @property
+    def keeps_rotation(self) -> bool:
+        """In a copy, with every version of ffmpeg."""
+        return self.muxer in ("mp4", "mov", "ipod", "3gp")
 
     def accepts(self, codec: str) -> bool:
         return codec in self.codecs.split()
@@ -110,6 +116,15 @@ def container_of(path: str) -> Container:
     return CONTAINERS[extension]
 
 
+def clip_extension(media: Media) -> str:
+    """For a cut of this file that OBS will play."""
+    if media.video is None:
+        return ".wav"
+    if media.video.has_alpha:
+        return ".webm"
+    return ".mkv" if media.demuxer == "matroska" and not media.video.rotation else ".mp4"
+
+
 def writing(path: str, container: Container, *, one_frame: bool = False) -> list[str]:
     """The last arguments of a command that writes one file."""
     if container.is_picture:  # Without -update, a `%d` anywhere in the path is expanded.
@@ -117,6 +132,9 @@ def writing(path: str, container: Container, *, one_frame: bool = False) -> list
     return [*(["-frames:v", "1"] if one_frame else []), f"file:{path}"]
 
 
-def streamable(container: Container) -> list[str]:
-    """Puts the index first, so that a browser can play the file while it loads."""
-    return ["-movflags", "+faststart"] if container.muxer in ("mp4", "mov", "ipod") else []
+def muxer_options(container: Container) -> list[str]:
+    if container.muxer in ("mp4", "mov", "ipod"):
+        return ["-movflags", "+faststart"]  # A browser can play the file while it loads.
+    if container.muxer == "wav":
+        return ["-rf64", "auto"]  # A plain header cannot count past 4 GB.
+    return []

@@ -10,6 +10,7 @@ from scenewright.domain.timecode import decimal
 
 _INDEXED = ("mov", "matroska")
 _GUESSED_LENGTH = ("mp3", "aac", "ac3", "eac3", "dts", "mpeg", "mpegts", "mpegvideo", "amr")
+_WITH_ALPHA = ("yuva", "gbrap", "rgba", "bgra", "argb", "abgr", "ya")
 _USUAL_RATE = Fraction(30)
 _HIGHEST_RATE = 240
 
@@ -61,6 +62,16 @@ class Stream:
         return next((rate for rate in rates if rate and rate <= _HIGHEST_RATE), _USUAL_RATE)
 
     @property
+    def has_side_alpha(self) -> bool:
+        """WebM's way to hold transparency, which only libvpx decodes."""
+        tags = {key.lower(): value for key, value in self.report.get("tags", {}).items()}
+        return self.codec in ("vp8", "vp9") and tags.get("alpha_mode") == "1"
+
+    @property
+    def has_alpha(self) -> bool:
+        return self.has_side_alpha or self.report.get("pix_fmt", "").startswith(_WITH_ALPHA)
+
+    @property
     def is_hdr(self) -> bool:
         return self.report.get("color_transfer") in ("smpte2084", "arib-std-b67")
 
@@ -83,6 +94,10 @@ class Span(NamedTuple):
 
     start: float
     end: float | None
+
+    @property
+    def limit(self) -> list[str]:
+        return [] if self.end is None else ["-t", decimal(self.end - self.start)]
 
 
 class Media:
@@ -110,8 +125,21 @@ class Media:
         """Whether a seek is sure to land on a keyframe at or before its target."""
         return self.demuxer in _INDEXED
 
+    @property
+    def times_its_frames(self) -> bool:
+        """AVI and bare streams store no presentation times."""
+        return self.demuxer in (*_INDEXED, "mpegts", "flv", "nut")
+
+    def timed(self, *, video: bool = True) -> list[Stream]:
+        return [self.video, *self.audio] if video and self.video else self.audio
+
+    def seeking(self, seconds: float) -> list[str]:
+        return ["-ss", decimal(seconds)] if seconds > 0 else []
+
     def input(self, *options: str) -> list[str]:
         """The arguments that open this file, and nothing that it may point to."""
+        if self.video and self.video.has_side_alpha:
+            options = (*options, "-c:v", "libvpx-vp9" if self.video.codec == "vp9" else "libvpx")
         return [*options, *opening(self.path, self.demuxer)]
 
     def length_of(self, streams: list[Stream]) -> float | None:

@@ -55,6 +55,11 @@ class PacketIndex:
     def frames_before(self, seconds: float) -> int:
         return bisect_left(self.frames, self.ticks(seconds))
 
+    def is_complete_to(self, seconds: float) -> bool:
+        """Frames are stored out of order, but none is shown before it is decoded."""
+        last = self.packets[-1].dts if self.packets else None
+        return last is not None and last >= self.ticks(seconds)
+
     def key_for(self, pts: int) -> Packet | None:
         """The keyframe that decoding has to start from, to show this frame."""
         count = bisect_right(self._key_times, pts)

@@ -9,9 +9,11 @@ from scenewright.domain.editing.media import Media
 _ADDRESS = re.compile(r"\[([^\]]*?) @ \w+\] ")
 _NOISE = re.compile(r"Conversion failed|Last message repeated|Terminating thread|Task finished")
 _LOST_WRITE = re.compile(r"Error (writing trailer|closing file|muxing a packet)|av_interleaved")
+_DISK_FULL = "No space left on device|Disk quota exceeded"
+_TOO_LARGE = "File too large"
 _KNOWN_CAUSES = {
-    r"No space left on device|Disk quota exceeded": "The disk is full.",
-    r"File too large": "The output is larger than its disk allows a file to be.",
+    _DISK_FULL: "The disk is full.",
+    _TOO_LARGE: "The output is larger than its disk allows a file to be.",
     r"moov atom not found": (
         "The file has no MP4 index: it is cut short, still being recorded, or not an MP4."
     ),
@@ -37,6 +39,10 @@ def cause_of(errors: Sequence[str]) -> str | None:
     lines = [_ADDRESS.sub(r"\1: ", line).strip() for line in errors if not _NOISE.search(line)]
     telling = dict.fromkeys(line[:_LONGEST_CAUSE].rstrip(".") for line in lines[:1] + lines[-1:])
     return "; ".join(telling) + "." if telling else None
+
+
+def is_disk_trouble(errors: Sequence[str]) -> bool:
+    return any(re.search(f"{_DISK_FULL}|{_TOO_LARGE}", line) for line in errors)
 
 
 def lost_a_write(errors: Sequence[str]) -> bool:

@@ -1,0 +1,59 @@
+"""What the OBS tools need to know about, and make from, media files."""
+
+from typing import NamedTuple
+
+from scenewright.application.media.index import index_of
+from scenewright.application.media.loudnorm import measure
+from scenewright.application.media.trim import cut_into
+from scenewright.application.media.work import Stage, Work
+from scenewright.application.ports import Ports
+from scenewright.domain.editing.containers import clip_extension
+from scenewright.domain.editing.loudness import Loudness
+from scenewright.domain.editing.media import Span
+from scenewright.domain.errors import InvalidArgument
+
+_KEYFRAMES_AHEAD_SECONDS = 12
+
+
+class FrameIndex(NamedTuple):
+    keyframes_ms: list[float]
+    """Sorted: the one at or before the time asked for, and those of the next few seconds."""
+    frame_ms: float
+
+
+async def cut_clip(path: str, start_ms: float, end_ms: float, ports: Ports) -> str:
+    """The path of an exact cut in the clips folder. It is made only if it is not there."""
+    if not 0 <= start_ms < end_ms:
+        raise InvalidArgument("A clip must end after it starts.")
+    async with Work(ports, "trim") as work, work.time_limit():
+        located, _ = work.admit(path)
+        name = f"{start_ms:.10g}-{end_ms:.10g}"
+        media = await work.source(located)
+        clip, exists = work.store.clip_path(located, name, clip_extension(media))
+        if not exists:
+            # Another call may be cutting the same clip; either result will do.
+            staged = await work.stage(clip, overwrite=True, confined=False)
+            await cut_into(staged, work, media, [Span(start_ms / 1000, end_ms / 1000)])
+            await work.publish()
+    return clip
+
+
+async def loudness_of(path: str, ports: Ports) -> Loudness:
+    """Of the first audio track. See `Loudness.silent`. Raises `MediaFailure` if there is none."""
+    async with Work(ports, "loudness") as work, work.time_limit():
+        media = await work.source(path)
+        return (await measure(work, media, media.require_audio(1), Stage(media.duration)))[0]
+
+
+async def frame_index(path: str, around_ms: float, ports: Ports) -> FrameIndex | None:
+    """None for a file without video."""
+    async with Work(ports, "index") as work, work.time_limit():
+        media = await work.source(path)
+        if media.video is None:
+            return None
+        seconds = max(0.0, min(around_ms / 1000, media.duration or around_ms / 1000))
+        index = await index_of(work, media, Span(seconds, seconds + _KEYFRAMES_AHEAD_SECONDS))
+    times = {max(0.0, round(1000 * index.seconds(index.packets[n].pts), 3)) for n in index.keys}
+    if not any(time <= around_ms + 1 for time in times):
+        times.add(0.0)  # Playing from the very start always works.
+    return FrameIndex(sorted(times), float(1000 / media.video.frame_rate))

@@ -1,0 +1,157 @@
+"""The ffmpeg arguments that carry out cut plans. Each list lacks only its output file."""
+
+from collections.abc import Sequence
+
+from scenewright.domain.editing.containers import Container
+from scenewright.domain.editing.cuts import Cut
+from scenewright.domain.editing.encoding import (
+    FULL_QUALITY,
+    GAPLESS,
+    Selection,
+    VideoEncoding,
+    audio_encoding,
+    exactly,
+    ratio,
+)
+from scenewright.domain.editing.joins import joining
+from scenewright.domain.editing.media import Media, Stream
+from scenewright.domain.editing.packets import Packet, PacketIndex
+from scenewright.domain.timecode import decimal
+
+_EDGE_QUALITY = {"h264": ("libx264", "veryfast", "15"), "hevc": ("libx265", "veryfast", "17")}
+_JUST_BEFORE_SECONDS = 0.0002
+_SOUND_RUN_UP_SECONDS = 0.5
+_SHORT_PACKET_CODECS = ("aac", "mp3", "ac3", "eac3", "opus")
+_COLOUR_OPTIONS = {
+    "color_range": "-color_range",
+    "color_space": "-colorspace",
+    "color_transfer": "-color_trc",
+    "color_primaries": "-color_primaries",
+}
+
+
+def _seek(seconds: float) -> list[str]:
+    return ["-ss", decimal(seconds)] if seconds > 0 else []
+
+
+def _frames_filter(frames: Sequence[int], shift: int = 0) -> str:
+    return f"trim=start_pts={frames[0] - shift}:end_pts={frames[-1] + 1 - shift}"
+
+
+def decoding(index: PacketIndex, frames: Sequence[int]) -> list[str]:
+    """Exactly these frames, unturned and at their own times."""
+    seek = ["-noaccurate_seek", *_seek(index.seek_for(frames[0])), "-noautorotate"]
+    return [
+        *("-copyts", *index.media.input(*seek), "-map", f"0:{index.video.number}"),
+        *("-vf", _frames_filter(frames)),
+        *("-fps_mode", "passthrough", "-enc_time_base", ratio(index.video)),
+    ]
+
+
+def edge(index: PacketIndex, frames: Sequence[int]) -> list[str]:
+    """Re-encodes a head or a tail so that it can stand next to copied frames."""
+    video = index.video
+    encoder, preset, quality = _EDGE_QUALITY[video.codec]
+    # Matroska derives decoding times from the reordering depth, so it has to match.
+    depth = video.report.get("has_b_frames", 0)
+    settings = [f"bframes={3 if depth else 0}"]
+    if video.codec == "h264":  # A parameter set of its own cannot be mistaken for the source's.
+        settings += ["sps-id=7", *(["b-pyramid=none"] if depth == 1 else [])]
+    else:
+        settings += ["log-level=error", *(["b-pyramid=0"] if depth == 1 else [])]
+    colours = [
+        word
+        for key, option in _COLOUR_OPTIONS.items()
+        if video.report.get(key, "unknown") not in ("unknown", "reserved")
+        for word in (option, video.report[key])
+    ]
+    return [
+        *decoding(index, frames),
+        *("-c:v", encoder, "-preset", preset, "-crf", quality),
+        *(f"-{encoder[3:]}-params", ":".join(settings)),
+        *("-pix_fmt", video.report["pix_fmt"], *colours, "-f", "mpegts"),
+    ]
+
+
+def from_keyframe(index: PacketIndex, key: Packet) -> list[str]:
+    """Opens the file for a copy that begins at this keyframe. Goes with `-copypriorss 0`."""
+    stamp = key.pts if index.media.is_indexed or key.dts is None else key.dts
+    return index.media.input(*_seek(index.seconds(stamp) - _JUST_BEFORE_SECONDS))
+
+
+def copied_frames(video: Stream, count: int, muxer: str) -> list[str]:
+    """An output of `from_keyframe`, less the frames that lean on the group before."""
+    filters = f"{video.codec}_mp4toannexb,noise=drop=lt(pts\\,startpts)"
+    return [
+        *("-map", f"0:{video.number}", "-c", "copy", "-copypriorss", "0"),
+        *("-bsf:v", filters, "-frames:v", str(count), "-f", muxer),
+    ]
+
+
+def spliced(
+    parts: list[str], media: Media, cuts: Sequence[Cut], kept: Selection, container: Container
+) -> list[str]:
+    """Joins the video's parts, opened by `parts`, and adds the sound."""
+    video = ["-map", "0:v", "-c:v", "copy", "-bsf:v", "setts=pts=PTS:dts=max(DTS\\,PREV_OUTDTS+1)"]
+    if kept.video and container.muxer != "matroska" and kept.video.time_base.denominator > 10_000:
+        video += ["-video_track_timescale", str(kept.video.time_base.denominator)]
+    tags = ["-map_metadata", "1", "-map_chapters", "-1"]
+    copyable = all(
+        track.codec in _SHORT_PACKET_CODECS and container.accepts(track.codec)
+        for track in kept.audio
+    )
+    if not kept.audio or (len(cuts) == 1 and copyable):
+        source = media.input(*_seek(cuts[0].start), "-t", decimal(cuts[0].seconds))
+        maps = [word for track in kept.audio for word in ("-map", f"1:{track.number}")]
+        return [*parts, *source, *video, *maps, "-c:a", "copy", "-copypriorss:a", "0", *tags]
+    inputs = [word for cut in cuts for word in _opened(media, cut, cut.start)]
+    sound = _joined(media, cuts, kept._replace(video=None), 1, [])
+    encoding = audio_encoding(kept.audio, container)
+    return ["-copyts", *parts, *inputs, *video, *sound, *encoding, *tags]
+
+
+def reencoded(
+    media: Media,
+    cuts: Sequence[Cut],
+    kept: Selection,
+    container: Container,
+    encoding: VideoEncoding,
+) -> list[str]:
+    inputs = []
+    for cut in cuts:
+        seek = cut.source.seek_for(cut.frames[0]) if cut.source else cut.start
+        inputs += _opened(media, cut, seek)
+    return [
+        *("-copyts", *inputs, *_joined(media, cuts, kept, 0, encoding.filters)),
+        *(*encoding.options, *(FULL_QUALITY if "libx264" in encoding.options else ())),
+        *(*audio_encoding(kept.audio, container), "-map_chapters", "-1"),
+    ]
+
+
+def _opened(media: Media, cut: Cut, seek: float) -> list[str]:
+    """Under `-copyts`, the cut starts at time 0. setpts would make 7.1 forget the frame rate."""
+    run_up = min(seek, cut.start - _SOUND_RUN_UP_SECONDS)
+    shift = ["-itsoffset", decimal(-media.origin - cut.start)]
+    return media.input(*shift, "-noaccurate_seek", *_seek(run_up))
+
+
+def _joined(
+    media: Media, cuts: Sequence[Cut], kept: Selection, first_input: int, finish: list[str]
+) -> list[str]:
+    """Cuts each range from an input of its own, and joins them."""
+    pieces = []
+    for place, cut in enumerate(cuts):
+        bounded = cut.is_bounded
+        times = "start=0" + (f":end={decimal(cut.seconds)}" if bounded else "")
+        chains = []
+        for stream in kept.timed:
+            if stream is not kept.video:
+                chain = f"atrim={times},{GAPLESS}" + (f",{exactly(cut.seconds)}" if bounded else "")
+            elif cut.frames:
+                shift = round((media.origin + cut.start) / stream.time_base)
+                chain = _frames_filter(cut.frames, shift)
+            else:
+                chain = f"trim={times}"
+            chains.append(f"[{first_input + place}:{stream.number}]{chain}")
+        pieces.append(chains)
+    return joining(pieces, kept, finish)
