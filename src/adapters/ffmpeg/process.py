@@ -67,7 +67,6 @@ class _Reader:
         self.first_errors: list[str] = []
         self.last_errors: deque[str] = deque(maxlen=_ERRORS_KEPT)
         self.state: dict[str, str] = {}
-        self.wrote_nothing = False
         self.seconds = 0.0
 
     async def read_log(self, pipe: asyncio.StreamReader) -> None:
@@ -80,8 +79,6 @@ class _Reader:
                     if level[2] in ("panic", "fatal", "error"):
                         early = len(self.first_errors) < _ERRORS_KEPT
                         (self.first_errors if early else self.last_errors).append(line)
-                    elif level[2] == "warning" and "Output file is empty" in line:
-                        self.wrote_nothing = True
                 if not (routine and self.listeners.log):
                     self.stderr.add(line + "\n")
                 if self.listeners.log:
@@ -154,7 +151,6 @@ async def run_process(
         str(reader.stderr),
         (*reader.first_errors, *reader.last_errors),
         stalled,
-        reader.wrote_nothing,
         reader.seconds,
     )
 

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, get_args
 
 from scenewright.application.declaration import Param, declared
 from scenewright.application.media.action import Ranged, Reads, Timed, Track, media_action
-from scenewright.application.media.index import each_packet, interval
+from scenewright.application.media.index import each_packet, entry_point, interval
 from scenewright.application.media.loudnorm import Reading, reading_of
 from scenewright.application.media.outcome import Outcome
 from scenewright.application.media.work import Stage, Work, together
@@ -111,23 +111,29 @@ async def _scan(
     }
     sound = [text for name, text in detectors.items() if name in wanted & _OF_SOUND]
     picture = [text for name, text in detectors.items() if name in wanted - _OF_SOUND]
+    entry = await entry_point(work, media, span.start) if picture else span.start
+    part = "start=0" + ("" if span.end is None else f":end={decimal(span.end - span.start)}")
     chains, streams = [], []
     if sound:
         streams.append(media.require_audio(op.track or 1)[0])
-        chains.append(f"[0:{streams[0].number}]{','.join(sound)}")
+        chains.append(f"[0:{streams[0].number}]atrim={part},{','.join(sound)}")
     if picture:
         streams.append(media.require_video())
         small = f"scale='min({_SCAN_WIDTH},iw)':-2:flags=fast_bilinear"
-        chains.append(f"[0:{streams[-1].number}]{small},{','.join(picture)}")
+        chains.append(f"[0:{streams[-1].number}]trim={part},{small},{','.join(picture)}")
 
     def hear(line: str) -> None:
         meters.hear(line)
         found.hear(line)
 
-    part = [*media.seeking(span.start), *span.limit]
     stated = length_within(span, media.length_of(streams))
     nothing_else = ["-sn", "-dn", *([] if picture else ["-vn"]), *([] if sound else ["-an"])]
-    args = [*media.input(*part), "-filter_complex", ";".join(chains), *nothing_else]
+    args = [
+        *media.input_from(span.start, entry),
+        "-filter_complex",
+        ";".join(chains),
+        *nothing_else,
+    ]
     finished = await work.ffmpeg([*args, "-f", "null", "-"], Stage(stated), log=hear, aside=True)
     work.note_damage(finished)
     heard = length_within(span, media.length_of(streams[:1]))

@@ -10,6 +10,7 @@ from scenewright.application.media.action import (
     Transforms,
     media_action,
 )
+from scenewright.application.media.index import entry_point
 from scenewright.application.media.outcome import Outcome
 from scenewright.application.media.raw import RawArguments, font_checker, opened_inputs
 from scenewright.application.media.work import Stage, Work
@@ -25,7 +26,7 @@ from scenewright.domain.editing.encoding import (
     sized,
     video_encoding,
 )
-from scenewright.domain.editing.media import Stream, length_within
+from scenewright.domain.editing.media import Stream, length_within, seeking
 from scenewright.domain.editing.verdict import Expected
 from scenewright.domain.errors import InvalidArgument, Refused, quoted
 
@@ -101,18 +102,14 @@ async def convert(op: Convert, work: Work) -> Outcome:
     expected = kept.expecting(None if container.is_picture else seconds)
     if any(option.name not in _KEEPS_LENGTH for option in extra.options):
         expected = Expected()
+    entry = span.start if op.video_codec == "copy" else await entry_point(work, media, span.start)
+    if entry == span.start:
+        inputs = [*media.input(*seeking(entry)), *more_inputs]
+    else:
+        inputs = [*media.input_from(span.start, entry), *more_inputs, "-ss", "0"]
     *defaults, path = staged.arguments
     await work.ffmpeg(
-        [
-            *(
-                *media.input(*media.seeking(span.start)),
-                *more_inputs,
-                *span.limit,
-                *args,
-                *defaults,
-            ),
-            *(*rendered(others, font_checker(work)), path),
-        ],
+        [*inputs, *span.limit, *args, *defaults, *rendered(others, font_checker(work)), path],
         Stage(seconds),
         level=extra.level,
         folder=await work.pass_folder(extra),

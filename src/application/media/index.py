@@ -14,7 +14,9 @@ _WIDENING = 12
 
 async def each_packet(
     work: Work, media: Media, intervals: Sequence[str], take: Callable[[Packet], None]
-) -> None:
+) -> bool:
+    """True if the file proved damaged there."""
+
     def read(line: str) -> None:
         if packet := read_packet(line):
             take(packet)
@@ -25,7 +27,7 @@ async def each_packet(
     # The streams are known, so ffprobe need not decode frames to learn about them.
     quick = ["-nofind_stream_info"] if media.demuxer == "mov" else []
     file = opening(media.path, media.demuxer)
-    await work.ffprobe([*stream, *part, *entries, *quick, *file], read)
+    return bool((await work.ffprobe([*stream, *part, *entries, *quick, *file], read)).errors)
 
 
 def interval(media: Media, start: float, end: float | None) -> str:
@@ -40,8 +42,8 @@ async def index_of(work: Work, media: Media, span: Span) -> PacketIndex:
         last = span.end is None or span.end + ahead > (media.duration or LONGEST_SECONDS)
         wanted = interval(media, span.start - back, None if last else (span.end or 0) + ahead)
         packets: list[Packet] = []
-        await each_packet(work, media, [wanted], packets.append)
-        index = PacketIndex(media, media.require_video(), packets)
+        damaged = await each_packet(work, media, [wanted], packets.append)
+        index = PacketIndex(media, media.require_video(), packets, damaged=damaged)
         begins = back >= span.start or index.key_at(span.start)
         ends = last or index.is_complete_to(span.end or 0)
         if begins and ends:
@@ -52,6 +54,14 @@ async def index_of(work: Work, media: Media, span: Span) -> PacketIndex:
 
 async def whole_index(work: Work, media: Media) -> PacketIndex:
     return await index_of(work, media, Span(0, None))
+
+
+async def entry_point(work: Work, media: Media, seconds: float) -> float:
+    """Where to seek so that decoding reaches this time. Without an index, a seek overshoots."""
+    if not seconds or media.is_indexed or not (media.video and media.times_its_frames):
+        return seconds
+    index = await index_of(work, media, Span(seconds, seconds))
+    return index.seek_for(index.ticks(seconds))
 
 
 async def keyframes_near(work: Work, media: Media, times: Sequence[float]) -> list[float]:

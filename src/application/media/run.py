@@ -16,7 +16,7 @@ from scenewright.application.media.raw import (
 )
 from scenewright.application.media.work import Stage, Staged, Work
 from scenewright.application.ports.transcoder import Move
-from scenewright.domain.editing.verdict import Expected
+from scenewright.domain.editing.verdict import NOTHING_WRITTEN, Expected
 from scenewright.domain.errors import InvalidArgument, MediaFailure, quoted
 
 if TYPE_CHECKING:
@@ -90,7 +90,7 @@ async def _accept_sequence(work: Work, place: Staged) -> Output:
     """Each picture is checked as an output of its own, before any is put in place."""
     names = work.store.names_in(place.folder)
     if not names:
-        raise MediaFailure("ffmpeg wrote nothing: no frame lies in what was asked for.")
+        raise MediaFailure(NOTHING_WRITTEN)
     last = await work.inspect(os.path.join(place.folder, names[-1]), Expected(video=True))
     inputs = {work.ports.files.identity(path): path for path in work.inputs}
     size = 0

@@ -25,6 +25,7 @@ _SHEET_SIDE = 1536
 _MOST_SHEET_PIXELS = 64_000_000
 _MOST_PREVIEW_BYTES = 64 << 20
 _DECODERS_AT_ONCE = 6
+_EARLY_SECONDS = 0.0005
 _SNAP_FROM_SECONDS = 10
 """Frames further apart than this are taken from keyframes, which need no run-up to decode."""
 
@@ -125,7 +126,7 @@ async def _frames_for(op: Thumbnail, work: Work, media: Media) -> list[_Frame]:
 
 
 async def _looked_up(work: Work, media: Media, seconds: float) -> _Frame:
-    """The frame at this time, or the last one if it is still on show then."""
+    """The frame at this time, or an earlier one that is still on show then."""
     index = await index_of(work, media, Span(seconds, seconds))
     if not index.frames:
         return _Frame(seconds, seconds)
@@ -135,8 +136,14 @@ async def _looked_up(work: Work, media: Media, seconds: float) -> _Frame:
         end = index.seconds(index.frames[place]) + 2 / index.video.frame_rate
         if seconds > max(end, media.length_of([index.video]) or 0):
             raise MediaFailure(f"{decimal(seconds)} s is past the end of the video.")
+    elif place and index.seconds(index.frames[place]) - seconds >= _near(media) - _EARLY_SECONDS:
+        place -= 1
     pts = index.frames[place]
     return _Frame(index.seconds(pts), index.seek_for(pts))
+
+
+def _near(media: Media) -> float:
+    return max(0.25, 1.5 / media.require_video().frame_rate)
 
 
 def _fitted(size: tuple[int, int], side: int) -> tuple[int, int]:
@@ -183,15 +190,13 @@ def _grabbing(media: Media, grabs: list[_Grab]) -> list[str]:
         options = ["-threads", "1"] if len(grabs) > 1 else []
         if frame.is_key:  # The seek lands on it or before, and only keyframes are decoded.
             options += ["-skip_frame", "nokey"]
-        if frame.seek > 0:
-            options += ["-ss", decimal(frame.seek)]
-        inputs += media.input(*options)
-        run_up = frame.seconds - frame.seek - 0.0005
-        skip = f"trim=start={decimal(run_up)}," if run_up > 0 else ""
+        inputs += media.input_from(frame.seconds - _EARLY_SECONDS, frame.seek, *options)
+        # If no frame begins soon, an earlier one is still on show, and has to be looked up.
+        window = f"trim=start=0:end={decimal(_near(media))},"
         for path, (width, height) in files.items():
             container = container_of(path)
             outputs += ["-map", f"{number}:{media.require_video().number}"]
-            outputs += ["-vf", f"{skip}scale={width}:{height},setsar=1"]
+            outputs += ["-vf", f"{window}scale={width}:{height},setsar=1"]
             outputs += ["-fps_mode", "passthrough", "-threads", "1"]
             outputs += ["-q:v", "3"] if container.video == "mjpeg" else []
             outputs += writing(path, container, one_frame=True)

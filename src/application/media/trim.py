@@ -18,7 +18,7 @@ from scenewright.application.media.work import Stage, Staged, Work, together
 from scenewright.domain.editing import cut_commands
 from scenewright.domain.editing.cuts import Cut, Unspliceable, frame_cut, plain_cut
 from scenewright.domain.editing.encoding import NO_VIDEO, Selection, select, video_encoding
-from scenewright.domain.editing.media import Media, Span, length_within
+from scenewright.domain.editing.media import Media, Span, length_within, seeking
 from scenewright.domain.errors import InvalidArgument, MediaFailure, quoted
 from scenewright.domain.timecode import decimal, to_seconds
 
@@ -137,13 +137,13 @@ async def _reencode(
         if found != wanted:
             raise MediaFailure(
                 f"The output was discarded: it has {found} frames instead of {wanted}, "
-                f"so {quoted(media.path)} is damaged in that range."
+                f"so {quoted(media.path)} is cut short or damaged in that range."
             )
     return written
 
 
 async def _copy(staged: Staged, work: Work, media: Media, span: Span, kept: Selection) -> Trimmed:
-    start, opened = span.start, media.input("-ss", decimal(span.start))
+    start, opened = span.start, media.input(*seeking(span.start))
     if kept.video and media.times_its_frames:
         index = await index_of(work, media, Span(span.start, span.start))
         key = index.key_at(span.start) or next((index.packets[n] for n in index.keys), None)

@@ -20,7 +20,13 @@ from scenewright.domain.editing.containers import (
     writing,
 )
 from scenewright.domain.editing.media import Media
-from scenewright.domain.editing.verdict import Expected, cause_of, lost_a_write, shortfall
+from scenewright.domain.editing.verdict import (
+    NOTHING_WRITTEN,
+    Expected,
+    cause_of,
+    lost_a_write,
+    shortfall,
+)
 from scenewright.domain.errors import MediaFailure, quoted
 from scenewright.domain.safety.ffmpeg.inputs import SIGNATURE_BYTES, opening, picture_demuxer
 
@@ -171,21 +177,14 @@ class Work(AsyncExitStack):
 
     async def inspect(self, path: str, expected: Expected) -> Media:
         """Read back a file that was just written. Raises `MediaFailure` if it falls short."""
-        nothing = MediaFailure(
-            "ffmpeg wrote nothing: no frame or sound lies in what was asked for."
-        )
         folder, name = os.path.split(path)
         if name not in self.store.names_in(folder):
-            raise nothing
+            raise MediaFailure(NOTHING_WRITTEN)
         demuxer = picture_demuxer(self.store.read(path, SIGNATURE_BYTES))
-        try:
-            media = await self._probe(path, demuxer, _FIRST_PACKET, "The output is unreadable")
-        except ProgramFailure:
-            if self.last and self.last.wrote_nothing:
-                raise nothing from None
-            raise
+        failure = "ffmpeg wrote nothing that can be read back"
+        media = await self._probe(path, demuxer, _FIRST_PACKET, failure)
         if not media.report.get("packets"):
-            raise nothing
+            raise MediaFailure(NOTHING_WRITTEN)
         if fault := shortfall(media, expected):
             raise MediaFailure(f"The output was discarded: {fault}.")
         return media

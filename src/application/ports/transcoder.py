@@ -15,7 +15,6 @@ class Finished(NamedTuple):
     errors: tuple[str, ...] = ()
     """The first and last lines that were logged as errors."""
     stalled: bool = False
-    wrote_nothing: bool = False
     seconds: float = 0.0
     """How much media it wrote."""
 

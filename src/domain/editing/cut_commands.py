@@ -14,7 +14,7 @@ from scenewright.domain.editing.encoding import (
     ratio,
 )
 from scenewright.domain.editing.joins import joining
-from scenewright.domain.editing.media import Media, Stream
+from scenewright.domain.editing.media import Media, Stream, seeking
 from scenewright.domain.editing.packets import Packet, PacketIndex
 from scenewright.domain.timecode import decimal
 
@@ -30,17 +30,13 @@ _COLOUR_OPTIONS = {
 }
 
 
-def _seek(seconds: float) -> list[str]:
-    return ["-ss", decimal(seconds)] if seconds > 0 else []
-
-
 def _frames_filter(frames: Sequence[int], shift: int = 0) -> str:
     return f"trim=start_pts={frames[0] - shift}:end_pts={frames[-1] + 1 - shift}"
 
 
 def decoding(index: PacketIndex, frames: Sequence[int]) -> list[str]:
     """Exactly these frames, unturned and at their own times."""
-    seek = ["-noaccurate_seek", *_seek(index.seek_for(frames[0])), "-noautorotate"]
+    seek = ["-noaccurate_seek", *seeking(index.seek_for(frames[0])), "-noautorotate"]
     return [
         *("-copyts", *index.media.input(*seek), "-map", f"0:{index.video.number}"),
         *("-vf", _frames_filter(frames)),
@@ -76,7 +72,7 @@ def edge(index: PacketIndex, frames: Sequence[int]) -> list[str]:
 def from_keyframe(index: PacketIndex, key: Packet) -> list[str]:
     """Opens the file for a copy that begins at this keyframe. Goes with `-copypriorss 0`."""
     stamp = key.pts if index.media.is_indexed or key.dts is None else key.dts
-    return index.media.input(*_seek(index.seconds(stamp) - _JUST_BEFORE_SECONDS))
+    return index.media.input(*seeking(index.seconds(stamp) - _JUST_BEFORE_SECONDS))
 
 
 def copied_frames(video: Stream, count: int, muxer: str) -> list[str]:
@@ -101,13 +97,13 @@ def spliced(
         for track in kept.audio
     )
     if not kept.audio or (len(cuts) == 1 and copyable):
-        source = media.input(*_seek(cuts[0].start), "-t", decimal(cuts[0].seconds))
+        source = media.input(*seeking(cuts[0].start), "-t", decimal(cuts[0].seconds))
         maps = [word for track in kept.audio for word in ("-map", f"1:{track.number}")]
         return [*parts, *source, *video, *maps, "-c:a", "copy", "-copypriorss:a", "0", *tags]
     inputs = [word for cut in cuts for word in _opened(media, cut, cut.start)]
     sound = _joined(media, cuts, kept._replace(video=None), 1, [])
     encoding = audio_encoding(kept.audio, container)
-    return ["-copyts", *parts, *inputs, *video, *sound, *encoding, *tags]
+    return [*parts, *inputs, *video, *sound, *encoding, *tags]
 
 
 def reencoded(
@@ -122,17 +118,14 @@ def reencoded(
         seek = cut.source.seek_for(cut.frames[0]) if cut.source else cut.start
         inputs += _opened(media, cut, seek)
     return [
-        *("-copyts", *inputs, *_joined(media, cuts, kept, 0, encoding.filters)),
+        *(*inputs, *_joined(media, cuts, kept, 0, encoding.filters)),
         *(*encoding.options, *(FULL_QUALITY if "libx264" in encoding.options else ())),
         *(*audio_encoding(kept.audio, container), "-map_chapters", "-1"),
     ]
 
 
 def _opened(media: Media, cut: Cut, seek: float) -> list[str]:
-    """Under `-copyts`, the cut starts at time 0. setpts would make 7.1 forget the frame rate."""
-    run_up = min(seek, cut.start - _SOUND_RUN_UP_SECONDS)
-    shift = ["-itsoffset", decimal(-media.origin - cut.start)]
-    return media.input(*shift, "-noaccurate_seek", *_seek(run_up))
+    return media.input_from(cut.start, min(seek, cut.start - _SOUND_RUN_UP_SECONDS))
 
 
 def _joined(
@@ -141,12 +134,13 @@ def _joined(
     """Cuts each range from an input of its own, and joins them."""
     pieces = []
     for place, cut in enumerate(cuts):
-        bounded = cut.is_bounded
-        times = "start=0" + (f":end={decimal(cut.seconds)}" if bounded else "")
+        times = "start=0" + (f":end={decimal(cut.seconds)}" if cut.is_bounded else "")
         chains = []
         for stream in kept.timed:
             if stream is not kept.video:
-                chain = f"atrim={times},{GAPLESS}" + (f",{exactly(cut.seconds)}" if bounded else "")
+                chain = f"atrim={times},{GAPLESS}"
+                # Next to a copied video, concat cannot see how long each range has to be.
+                chain += f",{exactly(cut.seconds)}" if first_input else ""
             elif cut.frames:
                 shift = round((media.origin + cut.start) / stream.time_base)
                 chain = _frames_filter(cut.frames, shift)

@@ -13,10 +13,11 @@ from typing import NamedTuple
 from scenewright.domain.editing.containers import Container
 from scenewright.domain.editing.media import Media, Span, Stream
 from scenewright.domain.editing.packets import Packet, PacketIndex
-from scenewright.domain.errors import MediaFailure
+from scenewright.domain.errors import MediaFailure, quoted
 from scenewright.domain.timecode import decimal
 
 _SNAP_SECONDS = 0.1
+_MISSING_SECONDS = 0.5
 _SPLICEABLE_PIXELS = ("yuv420p", "yuvj420p", "yuv420p10le")
 _REWRAPPING_BYTES = 16
 """What a copied frame can gain on its way through MPEG-TS: a delimiter, longer start codes."""
@@ -81,6 +82,11 @@ def frame_cut(index: PacketIndex, span: Span) -> Cut:
     else:  # The sound may go on after the last frame.
         length = index.media.length_of(index.media.streams) or last_ends
         end, wanted_end = last_ends, min(span.end or length, length)
+        if index.damaged and wanted_end - end > _MISSING_SECONDS:
+            raise MediaFailure(
+                f"{quoted(index.media.path)} is cut short: its video stops at {end:.2f} s of "
+                f"{length:.2f} s. Give an end before that to save the rest."
+            )
     late, off = start - span.start > near, abs(end - wanted_end) > near
     return Cut(span.start if late else start, wanted_end if off else end, frames, index, late)
 

@@ -133,14 +133,20 @@ class Media:
     def timed(self, *, video: bool = True) -> list[Stream]:
         return [self.video, *self.audio] if video and self.video else self.audio
 
-    def seeking(self, seconds: float) -> list[str]:
-        return ["-ss", decimal(seconds)] if seconds > 0 else []
-
     def input(self, *options: str) -> list[str]:
         """The arguments that open this file, and nothing that it may point to."""
         if self.video and self.video.has_side_alpha:
             options = (*options, "-c:v", "libvpx-vp9" if self.video.codec == "vp9" else "libvpx")
         return [*options, *opening(self.path, self.demuxer)]
+
+    def input_from(self, start: float, entry: float, *options: str) -> list[str]:
+        """Decodes from `entry`, with `start` as time 0. What comes before is the caller's to drop.
+
+        Without -copyts, 7.1 misplaces an MPEG-TS file's times after a seek. Shifting them with
+        setpts instead would make it forget the frame rate.
+        """
+        shift = ["-copyts", "-itsoffset", decimal(-self.origin - start), "-noaccurate_seek"]
+        return self.input(*shift, *seeking(entry), *options)
 
     def length_of(self, streams: list[Stream]) -> float | None:
         """When the last of these streams ends, if the file can be trusted to know."""
@@ -172,6 +178,10 @@ class Media:
                 f"{decimal(seconds)} s is past the end of {quoted(self.path)}, "
                 f"which lasts {decimal(limit)} s."
             )
+
+
+def seeking(seconds: float) -> list[str]:
+    return ["-ss", decimal(seconds)] if seconds > 0 else []
 
 
 def length_within(span: Span, length: float | None) -> float | None:

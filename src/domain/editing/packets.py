@@ -36,10 +36,13 @@ def read_packet(line: str) -> Packet | None:
 class PacketIndex:
     """A run of one stream's packets, in decoding order."""
 
-    def __init__(self, media: Media, video: Stream, packets: list[Packet]) -> None:
+    def __init__(
+        self, media: Media, video: Stream, packets: list[Packet], *, damaged: bool = False
+    ) -> None:
         self.media = media
         self.video = video
         self.packets = packets
+        self.damaged = damaged
         self.frames = sorted(packet.pts for packet in packets if packet.shown)
         self.keys = [place for place, packet in enumerate(packets) if packet.key]
         self._key_times = [packets[place].pts for place in self.keys]

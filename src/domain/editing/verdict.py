@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from scenewright.domain.editing.media import Media
 
+NOTHING_WRITTEN = "ffmpeg wrote nothing: no frame or sound lies in what was asked for."
+
 _ADDRESS = re.compile(r"\[([^\]]*?) @ \w+\] ")
 _NOISE = re.compile(r"Conversion failed|Last message repeated|Terminating thread|Task finished")
 _LOST_WRITE = re.compile(r"Error (writing trailer|closing file|muxing a packet)|av_interleaved")
@@ -17,6 +19,7 @@ _KNOWN_CAUSES = {
     r"moov atom not found": (
         "The file has no MP4 index: it is cut short, still being recorded, or not an MP4."
     ),
+    r"Non full-range YUV.*received no packets": NOTHING_WRITTEN,  # 7.1, a JPEG with no frame
     r"not on whitelist": "The file is not media: playlists, text and raw data are not opened.",
 }
 _LONGEST_CAUSE = 400
@@ -34,7 +37,7 @@ class Expected(NamedTuple):
 def cause_of(errors: Sequence[str]) -> str | None:
     """One line from ffmpeg's error messages: the first tends to say why, the last where."""
     for sign, cause in _KNOWN_CAUSES.items():
-        if any(re.search(sign, line) for line in errors):
+        if re.search(sign, " ".join(errors)):
             return cause
     lines = [_ADDRESS.sub(r"\1: ", line).strip() for line in errors if not _NOISE.search(line)]
     telling = dict.fromkeys(line[:_LONGEST_CAUSE].rstrip(".") for line in lines[:1] + lines[-1:])
