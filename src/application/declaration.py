@@ -114,3 +114,7 @@ def _fields_of(cls: type) -> tuple[Field, ...]:
             raise TypeError(f"{cls.__name__}.{attribute.name} lacks a Param")
         fields.append(Field(attribute.name, inner, param, attribute.default))
     return tuple(fields)
+
+
+def names_in(cls: type) -> list[str]:
+    return [field.name for field in fields_of(cls)]

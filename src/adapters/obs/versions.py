@@ -1,0 +1,5 @@
+"""The obs-websocket versions in which things arrived."""
+
+UUIDS = (5, 4)  # OBS 30.1
+CROP_TO_BOUNDS = (5, 5)  # OBS 30.2
+UNPADDED_SCREENSHOTS = (5, 5)

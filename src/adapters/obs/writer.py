@@ -1,0 +1,134 @@
+"""The `Writer` port: run a script, wait until OBS shows it, and read everything back."""
+
+import asyncio
+from collections.abc import Sequence
+
+import attrs
+
+from scenewright.adapters.obs import versions
+from scenewright.adapters.obs.connection import NOT_FOUND, Connection, Request, Response
+from scenewright.adapters.obs.scenes import ObsScenes
+from scenewright.adapters.obs.script import Script
+from scenewright.adapters.obs.sources import ObsSources
+from scenewright.application.ports.writer import Written
+from scenewright.domain.errors import ObsUnreachable, OutcomeUnknown, ScenewrightError
+from scenewright.domain.safety.settings import VIDEO_FILTER_RULES
+from scenewright.domain.scenes.changes import Change, Entity, added, edited, removed
+from scenewright.domain.scenes.directory import CONTAINERS
+from scenewright.domain.scenes.model import FREETYPE_TEXT, GDI_TEXT, GROUP, Item, Ref, Source
+
+_RELEASE_POLLS = 25
+_RELEASE_POLL_S = 0.01
+_NEXT_FRAME = Request("Sleep", {"sleepFrames": 1})
+
+
+class ObsWriter:
+    def __init__(self, obs: Connection) -> None:
+        self._obs = obs
+        self._sources = ObsSources(obs)
+        self._scenes = ObsScenes(obs)
+
+    async def write(self, changes: Sequence[Change], *, in_one_frame: bool = False) -> Written:
+        can_clip = await self._obs.speaks(versions.CROP_TO_BOUNDS)
+        script = Script(
+            changes, has_uuids=await self._obs.speaks(versions.UUIDS), can_clip=can_clip
+        )
+        responses = await self._obs.batch(script.requests, halt=True, in_one_frame=in_one_frame)
+        script.record(responses)
+        try:
+            failure = _first_failure(responses) or await self._remove(script, changes)
+            reshaped = _reshaped_sources(changes)
+            if reshaped or _touches_groups(changes):
+                await self._obs.batch([_NEXT_FRAME], in_one_frame=True)
+            if reshaped and not can_clip:
+                await self._clip_again(
+                    [script.sources[key] for key in reshaped & {*script.sources}]
+                )
+            return Written(await self._read_back(script, changes), failure)
+        except OutcomeUnknown:
+            raise
+        except ObsUnreachable as error:
+            raise OutcomeUnknown(f"A change was sent but could not be read back. {error}") from None
+
+    async def discard(self, leftovers: Sequence[Ref]) -> None:
+        containers = (await self._sources.directory(())).all(CONTAINERS)
+        items = await self._scenes.placements(leftovers, containers)
+        requests = [
+            Request("RemoveSceneItem", {"sceneName": item.scene.name, "sceneItemId": item.id})
+            for item in items
+        ]
+        for ref in leftovers:
+            noun = "Scene" if ref.has_items else "Input"
+            requests.append(Request(f"Remove{noun}", {f"{noun.lower()}Name": ref.name}))
+        await self._obs.batch(requests)
+
+    async def _remove(self, script: Script, changes: Sequence[Change]) -> ScenewrightError | None:
+        # An input is gone, and so "not found", as soon as its last item is.
+        responses = await self._obs.batch(script.removals)
+        if failure := _first_failure([each for each in responses if each.code != NOT_FOUND]):
+            return failure
+        going = [script.sources[source.id] for source in removed(changes, Source)]
+        for _ in range(_RELEASE_POLLS):
+            requests = [Request("GetSourceActive", {"sourceName": ref.name}) for ref in going]
+            if not any(response.ok for response in await self._obs.batch(requests)):
+                break
+            await asyncio.sleep(_RELEASE_POLL_S)
+        # What lingers under a temporary name is marked as removed, and OBS will drop it.
+        for source in removed([change for change in changes if not change.implied], Source):
+            del script.sources[source.id]
+        return None
+
+    async def _clip_again(self, sources: list[Ref]) -> None:
+        """A crop that stands in for `clip` fits one source size only."""
+        containers = (await self._sources.directory(())).all(CONTAINERS)
+        changes = [
+            Change(attrs.evolve(item, size=item.size._replace(width=0)), item)
+            for item in await self._scenes.placements(sources, containers)
+            if item.transform.clip
+        ]
+        await self._obs.batch(Script(changes, has_uuids=False, can_clip=False).requests)
+
+    async def _read_back(self, script: Script, changes: Sequence[Change]) -> list[Entity | None]:
+        refs = script.sources
+        sources = dict(zip(refs, await self._sources.read(list(refs.values())), strict=True))
+        subjects = [change.subject for change in changes]
+        planned = {subject.scene for subject in subjects if isinstance(subject, Item)}
+        gone = {subject.id for subject in subjects if isinstance(subject, Source)} - refs.keys()
+        scenes = {ref.id: refs.get(ref.id, ref) for ref in planned if ref.id not in gone}
+        lists = await self._scenes.items(list(scenes.values()))
+        items = {
+            (key, item.id): item for key, found in zip(scenes, lists, strict=True) for item in found
+        }
+        return [
+            items.get((subject.scene.id, script.item_ids.get(subject.key, subject.id)))
+            if isinstance(subject, Item)
+            else sources.get(subject.id)
+            for subject in subjects
+        ]
+
+
+def _first_failure(responses: Sequence[Response]) -> ScenewrightError | None:
+    try:
+        for response in responses:
+            response.require()
+    except ScenewrightError as error:
+        return error
+    return None
+
+
+def _reshaped_sources(changes: Sequence[Change]) -> set[str]:
+    """The sources whose size OBS works out only on its next frame."""
+
+    def shape(source: Source) -> tuple[object, list[object]]:
+        video = [each for each in source.filters.values() if each.kind in VIDEO_FILTER_RULES]
+        return source.settings, list(video)
+
+    return {new.id for old, new in edited(changes, Source) if shape(old) != shape(new)} | {
+        source.id
+        for source in added(changes, Source)
+        if source.family in (FREETYPE_TEXT, GDI_TEXT) or shape(source)[1]
+    }
+
+
+def _touches_groups(changes: Sequence[Change]) -> bool:
+    return any(old.scene.kind == GROUP for old, _ in edited(changes, Item))

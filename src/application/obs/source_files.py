@@ -1,0 +1,39 @@
+"""The path that OBS is given for a file that a caller named."""
+
+from scenewright.application.obs.any_input import Workshop
+from scenewright.domain.errors import InvalidArgument, NotFound, quoted
+from scenewright.domain.safety.paths import is_absolute_anywhere, require_plain_path
+from scenewright.domain.safety.redaction import refuse_redacted
+from scenewright.domain.safety.sources import HEAD_BYTES, check_content, check_extension
+
+_LONGEST_STEM = 48
+
+
+def path_for_obs(path: str, extensions: tuple[str, ...], workshop: Workshop) -> str:
+    """Checked as far as can be from here. Whether OBS can open it is proved when it is added."""
+    refuse_redacted(path)
+    require_plain_path(path)
+    check_extension(path, extensions)
+    files = workshop.ports.files
+    if not workshop.ports.studio.is_local:
+        if not is_absolute_anywhere(path):
+            raise InvalidArgument(
+                f"OBS is on another machine, so {quoted(path)} must be an absolute path there."
+            )
+        files.locate(path)  # The read roots bind a remote OBS too.
+        return path
+    if not is_absolute_anywhere(path):
+        path = path.replace("\\", "/")  # Scene files travel between systems.
+    located = files.locate(path, workshop.folder)
+    try:
+        check_content(located, files.read(located, HEAD_BYTES))
+    except NotFound:
+        # Through a tunnel, a container or WSL, loopback leads to a machine with other files.
+        if not is_absolute_anywhere(path):
+            raise
+        return path
+    return located
+
+
+def file_stem(path: str) -> str:
+    return path.replace("\\", "/").rstrip("/").rpartition("/")[2][:_LONGEST_STEM]
