@@ -67,7 +67,6 @@ class _Reader:
         self.first_errors: list[str] = []
         self.last_errors: deque[str] = deque(maxlen=_ERRORS_KEPT)
         self.state: dict[str, str] = {}
-        self.seconds = 0.0
 
     async def read_log(self, pipe: asyncio.StreamReader) -> None:
         routine = False  # A message's later lines do not repeat its level.
@@ -102,10 +101,9 @@ class _Reader:
             advanced = before != [self.state.get(key) for key in _SIGNS_OF_WORK]
             if patience is not None and (printed or advanced) and not stall.expired():
                 stall.reschedule(asyncio.get_running_loop().time() + patience)
-            if advanced and (microseconds := self.state.get("out_time_us", "")).isdecimal():
-                self.seconds = int(microseconds) / 1e6
-                if self.listeners.progress:
-                    await self.listeners.progress(self.seconds)
+            microseconds = self.state.get("out_time_us", "")
+            if advanced and self.listeners.progress and microseconds.isdecimal():
+                await self.listeners.progress(int(microseconds) / 1e6)
 
 
 async def run_process(
@@ -151,7 +149,6 @@ async def run_process(
         str(reader.stderr),
         (*reader.first_errors, *reader.last_errors),
         stalled,
-        reader.seconds,
     )
 
 

@@ -11,9 +11,9 @@ from scenewright.application.media.work import ProgramFailure, Work
 from scenewright.application.operation import Access, Operation
 from scenewright.application.ports import Ports
 from scenewright.application.ports.transcoder import Finished
-from scenewright.domain.editing.containers import container_of
-from scenewright.domain.editing.encoding import check_bitrate, check_name, given
-from scenewright.domain.editing.media import Span
+from scenewright.domain.editing.containers import Container, container_of
+from scenewright.domain.editing.encoding import audio_encoders, check_bitrate, check_name, given
+from scenewright.domain.editing.media import Span, Stream
 from scenewright.domain.errors import InvalidArgument, ScenewrightError
 from scenewright.domain.timecode import decimal, to_seconds
 
@@ -72,8 +72,10 @@ class AudioChoices:
         check_name(self.audio_codec, "audio_codec")
         check_bitrate(self.audio_bitrate, "audio_bitrate")
 
-    def audio_options(self) -> list[str]:
-        return given({"-c:a": self.audio_codec, "-b:a": self.audio_bitrate})
+    def audio_options(self, tracks: list[Stream], container: Container) -> list[str]:
+        """What is not chosen is left to ffmpeg."""
+        defaults = [] if self.audio_codec else audio_encoders(tracks, container, None)
+        return [*defaults, *given({"-c:a": self.audio_codec, "-b:a": self.audio_bitrate})]
 
 
 @declared

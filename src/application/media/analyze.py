@@ -5,16 +5,17 @@ from typing import Annotated, Any, Literal, get_args
 
 from scenewright.application.declaration import Param, declared
 from scenewright.application.media.action import Ranged, Reads, Timed, Track, media_action
-from scenewright.application.media.index import each_packet, entry_point, interval
+from scenewright.application.media.index import around, each_packet, entry_point
 from scenewright.application.media.loudnorm import Reading, reading_of
 from scenewright.application.media.outcome import Outcome
 from scenewright.application.media.work import Stage, Work, together
 from scenewright.application.operation import Access
-from scenewright.domain.editing.findings import MOST_LISTED, DetectorLog, Listing
-from scenewright.domain.editing.loudness import MeterLog, meter
+from scenewright.domain.editing.findings import MOST_LISTED, DetectorLog, Listing, silence_detector
+from scenewright.domain.editing.loudness import MeterLog, loudness_meter, peak_meter
 from scenewright.domain.editing.media import Media, Span, length_within
 from scenewright.domain.editing.packets import Packet, PacketIndex
 from scenewright.domain.errors import MediaFailure, quoted
+from scenewright.domain.safety.ffmpeg.inputs import opening
 from scenewright.domain.timecode import decimal
 
 Finding = Literal["loudness", "silences", "scenes", "black", "keyframes"]
@@ -92,7 +93,9 @@ async def analyze(op: Analyze, work: Work) -> Analysis:
     items: dict[str, Any] = {name: listing.items for name, listing in lists.items()}
     return Analysis(
         duration=media.duration,
-        loudness=reading_of(meters.reading(0)) if "loudness" in wanted else None,
+        loudness=reading_of(meters.reading(0, meters.peaks.get(0)))
+        if "loudness" in wanted
+        else None,
         totals=totals or None,
         **items,
     )
@@ -102,11 +105,11 @@ async def _scan(
     op: Analyze, work: Work, media: Media, wanted: set[Any], meters: MeterLog, found: DetectorLog
 ) -> None:
     """Decodes the file once, for all the detectors."""
-    shortest, span = decimal(op.min_duration), op.span()
+    span = op.span()
     detectors = {
-        "silences": f"silencedetect=n={decimal(op.silence_db)}dB:d={shortest}",
-        "loudness": meter(0),
-        "black": f"blackdetect=d={shortest}",
+        "silences": silence_detector(op.silence_db, op.min_duration),
+        "loudness": f"{loudness_meter(0)},{peak_meter(0)}",
+        "black": f"blackdetect=d={decimal(op.min_duration)}",
         "scenes": f"scdet=t={decimal(op.scene_threshold)}",
     }
     sound = [text for name, text in detectors.items() if name in wanted & _OF_SOUND]
@@ -136,8 +139,8 @@ async def _scan(
     ]
     finished = await work.ffmpeg([*args, "-f", "null", "-"], Stage(stated), log=hear, aside=True)
     work.note_damage(finished)
-    heard = length_within(span, media.length_of(streams[:1]))
-    found.close(finished.seconds if heard is None or finished.errors else heard)
+    if "silences" in wanted:
+        found.close(streams[0].sample_rate)
 
 
 async def _list_keyframes(work: Work, media: Media, span: Span, found: Listing[float]) -> None:
@@ -148,6 +151,4 @@ async def _list_keyframes(work: Work, media: Media, span: Span, found: Listing[f
         if packet.key and packet.shown and packet.pts >= first and (not end or packet.pts < end):
             found.add(round(clock.seconds(packet.pts), 3))
 
-    await each_packet(
-        work, media, [interval(media, span.start - 1, span.end and span.end + 1)], take
-    )
+    await each_packet(work, opening(media.path, media.demuxer), around(span, media.origin), take)

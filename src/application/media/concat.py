@@ -7,12 +7,12 @@ from typing import Annotated
 
 from scenewright.application.declaration import Param, declared
 from scenewright.application.media.action import Writes, media_action
-from scenewright.application.media.index import whole_index
+from scenewright.application.media.index import index_of
 from scenewright.application.media.outcome import Outcome
 from scenewright.application.media.work import Stage, Staged, Work, together
 from scenewright.domain.editing.encoding import NO_VIDEO, Selection, select, video_encoding
 from scenewright.domain.editing.joins import canvas_of, conformed, obstacle_to_copying
-from scenewright.domain.editing.media import Media
+from scenewright.domain.editing.media import WHOLE, Media
 from scenewright.domain.errors import InvalidArgument, Refused, quoted
 from scenewright.domain.safety.ffmpeg.inputs import listing, opening_list
 
@@ -108,7 +108,7 @@ async def _copy(
 
 async def _hidden_frames(work: Work, files: list[Media]) -> str | None:
     """A copy would show the frames that an edit list hides, or start on one that cannot decode."""
-    reading = (partial(whole_index, work, media) for media in files)
+    reading = (partial(index_of, work, media, WHOLE) for media in files)
     for index in await together(reading, work.cores):
         if len(index.frames) < len(index.packets):
             return f"{quoted(index.media.path)} holds hidden frames"

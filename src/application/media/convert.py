@@ -16,6 +16,7 @@ from scenewright.application.media.raw import RawArguments, font_checker, opened
 from scenewright.application.media.work import Stage, Work
 from scenewright.domain.editing.containers import Container
 from scenewright.domain.editing.encoding import (
+    EVEN_SIZE,
     check_bitrate,
     check_name,
     check_size,
@@ -93,7 +94,7 @@ async def convert(op: Convert, work: Work) -> Outcome:
         args += _video(op, work, kept.video, container, codec, filters, chosen_by_caller)
     else:
         args += filtering("-vf", filters)
-    args += op.audio_options()
+    args += op.audio_options(kept.audio, container)
     args += [] if chosen_by_caller else kept.extra_codecs(container)
     if op.video_codec == "copy" and span.start:
         work.warn("A copy starts at the keyframe before start. trim cuts exactly.")
@@ -128,7 +129,8 @@ def _video(
     has_own_graph: bool,
 ) -> list[str]:
     size = sized(op.resolution, video.shown_size) if op.resolution else None
-    if size and needs_even_size(codec or container.video or "") and (size[0] % 2 or size[1] % 2):
+    even = needs_even_size(codec or container.video or "")
+    if size and even and (size[0] % 2 or size[1] % 2):
         raise InvalidArgument("resolution: this codec needs an even width and height.")
     if codec == "copy":
         if video.rotation and not container.keeps_rotation:
@@ -140,7 +142,9 @@ def _video(
     encoding = video_encoding(video, container, codec, size=size, keep_times=not retimed)
     work.warn(*encoding.warnings)
     scale = [f"scale={size[0]}:{size[1]}", "setsar=1"] if size else []
-    chain = [*scale, *filters, *([] if has_own_graph else encoding.filters)]
+    # What size the caller's filters give is not known.
+    ending = [EVEN_SIZE] if filters and even else encoding.filters
+    chain = [*scale, *filters, *([] if has_own_graph else ending)]
     choices = {"-preset": op.preset, "-b:v": op.video_bitrate, "-crf": op.crf, "-r": op.fps}
     return [*filtering("-vf", chain), *encoding.options, *given(choices)]
 
@@ -158,7 +162,12 @@ async def extract_audio(op: ExtractAudio, work: Work) -> Outcome:
         raise InvalidArgument(f"output: the format of {quoted(op.output)} holds no sound.")
     kept = select(media, staged.container, video=False, audio=media.require_audio(op.track))
     seconds = media.length_of(kept.audio)
-    args = [*media.input(), *kept.maps(), *op.audio_options(), *staged.arguments]
+    args = [
+        *media.input(),
+        *kept.maps(),
+        *op.audio_options(kept.audio, staged.container),
+        *staged.arguments,
+    ]
     await work.ffmpeg(args, Stage(seconds))
     output = await work.verify(staged, kept.expecting(seconds))
     return Outcome(output=output, dropped=kept.dropped or None)

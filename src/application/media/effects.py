@@ -105,6 +105,8 @@ async def speed(op: Speed, work: Work) -> Outcome:
     media = await work.source(op.input)
     staged = await work.stage(op.output, op.overwrite)
     container, factor = staged.container, op.speed_factor
+    if media.is_still:
+        raise InvalidArgument(f"{quoted(op.input)} is a still picture, which has no speed.")
     if op.video_only:
         media.require_video()
     if op.audio_only:

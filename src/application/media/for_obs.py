@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from scenewright.application.media.index import index_of
+from scenewright.application.media.index import index_of, probe_with_packets
 from scenewright.application.media.loudnorm import measure
 from scenewright.application.media.trim import cut_into
 from scenewright.application.media.work import Stage, Work
@@ -48,11 +48,14 @@ async def loudness_of(path: str, ports: Ports) -> Loudness:
 async def frame_index(path: str, around_ms: float, ports: Ports) -> FrameIndex | None:
     """None for a file without video."""
     async with Work(ports, "index") as work, work.time_limit():
-        media = await work.source(path)
+        located, _ = work.admit(path)
+        span = Span(
+            max(0.0, around_ms / 1000), max(0.0, around_ms / 1000) + _KEYFRAMES_AHEAD_SECONDS
+        )
+        media, packets = await probe_with_packets(work, located, work.source(located), span)
         if media.video is None:
             return None
-        seconds = max(0.0, min(around_ms / 1000, media.duration or around_ms / 1000))
-        index = await index_of(work, media, Span(seconds, seconds + _KEYFRAMES_AHEAD_SECONDS))
+        index = await index_of(work, media, span, packets)
     times = {max(0.0, round(1000 * index.seconds(index.packets[n].pts), 3)) for n in index.keys}
     if not any(time <= around_ms + 1 for time in times):
         times.add(0.0)  # Playing from the very start always works.

@@ -1,12 +1,14 @@
 """Levelling sound to a loudness target. What counts is the loudness of the encoded file."""
 
 import math
+from collections.abc import Callable
+from functools import partial
 from typing import Annotated
 
 from scenewright.application.declaration import Param, declared
 from scenewright.application.media.action import AudioChoices, Transforms, media_action
 from scenewright.application.media.outcome import Outcome
-from scenewright.application.media.work import Stage, Staged, Work
+from scenewright.application.media.work import Stage, Staged, Work, together
 from scenewright.domain.editing import loudness
 from scenewright.domain.editing.encoding import (
     NO_VIDEO,
@@ -22,8 +24,6 @@ from scenewright.domain.editing.media import Media, Stream
 from scenewright.domain.errors import InvalidArgument, MediaFailure, quoted
 
 _MOST_ENCODES = 8
-_CONTENT_AFTER_ENCODES = 3
-"""From here on, anywhere within the tolerance will do."""
 
 
 @declared
@@ -71,7 +71,7 @@ class Levelled(Outcome):
 
 
 def reading_of(measured: Loudness) -> Reading:
-    peak = round(measured.true_peak_db, 2) if math.isfinite(measured.true_peak_db) else None
+    peak = measured.true_peak_db if math.isfinite(measured.true_peak_db) else None
     return Reading(lufs=measured.lufs, true_peak_db=peak, range_lu=measured.range_lu)
 
 
@@ -79,12 +79,17 @@ async def measure(
     work: Work, media: Media, tracks: list[Stream], stage: Stage | None = None, prepare: str = ""
 ) -> list[Loudness]:
     """`prepare` is filters, ending in a comma, for the sound to pass first."""
-    graph = ";".join(f"[0:{t.number}]{prepare}{loudness.meter(n)}" for n, t in enumerate(tracks))
-    log = MeterLog()
-    silent_video = ["-vn", "-sn", "-dn"]
-    args = [*media.input(), "-filter_complex", graph, *silent_video, "-f", "null", "-"]
-    await work.ffmpeg(args, stage, log=log.hear, aside=True)
-    return [log.reading(number) for number in range(len(tracks))]
+    loud, peaks = MeterLog(), MeterLog()
+
+    async def listen(meter: Callable[[int], str], log: MeterLog, stage: Stage | None) -> None:
+        graph = ";".join(f"[0:{t.number}]{prepare}{meter(n)}" for n, t in enumerate(tracks))
+        args = [*media.input(), "-filter_complex", graph, "-vn", "-sn", "-dn", "-f", "null", "-"]
+        await work.ffmpeg(args, stage, log=log.hear, aside=True)
+
+    # The two meters take about as long as each other, and one ffmpeg would run them in turn.
+    passes = [(loudness.loudness_meter, loud, None), (loudness.peak_meter, peaks, stage)]
+    await together((partial(listen, *each) for each in passes), len(passes))
+    return [loud.reading(number, peaks.peaks.get(number)) for number in range(len(tracks))]
 
 
 @media_action("loudnorm")
@@ -108,8 +113,7 @@ async def loudnorm(op: Loudnorm, work: Work) -> Levelled:
     tries: list[list[tuple[Setting, Loudness]]] = [[] for _ in before]
     for attempt in range(_MOST_ENCODES):
         written, after = await _encode(op, work, media, staged, kept, settings, before, attempt)
-        content = attempt + 1 >= _CONTENT_AFTER_ENCODES
-        missed = [n for n in audible if not loudness.meets(after[n], goal, loosely=content)]
+        missed = [n for n in audible if not loudness.meets(after[n], goal)]
         if not missed:
             break
         for place in missed:
@@ -183,7 +187,7 @@ async def _encode(
     )
     args = [*media.input(), *kept.maps(), *filtering("-vf", video.filters), *video.options, *sound]
     for place, setting in enumerate(settings):
-        meter = [loudness.meter(place, true_peak=False)] if transparent else []
+        meter = [loudness.loudness_meter(place)] if transparent else []
         args += filtering(f"-filter:a:{place}", [*loudness.levelling(setting), *meter])
     args += [*kept.extra_codecs(container), *staged.arguments]
 
@@ -197,6 +201,6 @@ async def _encode(
         checking = Stage(seconds, encoding.ends, 1 - left * 0.25)
         return written, await measure(work, written, written.audio, checking)
     return written, [
-        log.reading(place)._replace(true_peak_db=was.true_peak_db + setting.gain_db)
+        log.reading(place, was.true_peak_db + setting.gain_db)
         for place, (was, setting) in enumerate(zip(before, settings, strict=True))
     ]

@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 from itertools import accumulate, pairwise
 
-from scenewright.application.media.index import whole_index
+from scenewright.application.media.index import inspect_frames
 from scenewright.application.media.probe import major_version
 from scenewright.application.media.work import ProgramFailure, Stage, Staged, Work, together
 from scenewright.domain.editing import cut_commands
@@ -78,8 +78,7 @@ async def _splice(
     seconds = sum(cut.seconds for cut in cuts)
     await _quietly(work, [*command, *after, *staged.arguments], Stage(seconds, 0.5))
 
-    written = await work.inspect(staged.path, kept.expecting(seconds if kept.audio else None))
-    index = await whole_index(work, written)
+    index = await inspect_frames(work, staged.path, kept.expecting(seconds if kept.audio else None))
     require_faithful(index, cuts, splices)
     if index.video.display_matrix != video.display_matrix and video.rotation:
         raise Unspliceable("splicing lost the rotation")
@@ -87,12 +86,13 @@ async def _splice(
         joins = accumulate(sizes[:-1])
         checks = (partial(_decode_across, work, index, join) for join in joins)
         await together(checks, work.cores)
-    return written, copied
+    return index.media, copied
 
 
 async def _quietly(work: Work, args: list[str], stage: Stage | None = None) -> str:
     finished = await work.ffmpeg(args, stage)
-    if cause := cause_of(finished.errors):
+    # A recording that was never closed is sound up to its end, and the frames are checked anyway.
+    if cause := cause_of([line for line in finished.errors if "ended prematurely" not in line]):
         raise Unspliceable(f"ffmpeg reported: {cause}")
     return finished.stdout
 

@@ -12,7 +12,7 @@ from scenewright.application.media.outcome import Outcome
 from scenewright.application.media.work import ProgramFailure, Staged, Work, together
 from scenewright.domain.editing.containers import container_of, extension_of, writing
 from scenewright.domain.editing.encoding import check_size, sized
-from scenewright.domain.editing.media import Media, Span
+from scenewright.domain.editing.media import WHOLE, Media, Span
 from scenewright.domain.editing.verdict import Expected
 from scenewright.domain.errors import InvalidArgument, MediaFailure, quoted
 from scenewright.domain.timecode import clock_text, decimal, to_seconds
@@ -103,6 +103,9 @@ async def thumbnail(op: Thumbnail, work: Work) -> Seen:
 async def _frames_for(op: Thumbnail, work: Work, media: Media) -> list[_Frame]:
     length = media.length_of([media.require_video()]) or media.duration
     if op.count:
+        if not length:  # As in a recording that is still going on.
+            index = await index_of(work, media, WHOLE)
+            length = index.seconds(index.frames[-1]) if index.frames else None
         if not length:
             raise MediaFailure(f"{quoted(media.path)} does not state its length. Give times.")
         step = length / op.count
@@ -116,11 +119,12 @@ async def _frames_for(op: Thumbnail, work: Work, media: Media) -> list[_Frame]:
     elif op.times or op.time is not None:
         times = [to_seconds(time) for time in op.times or [op.time or 0]]
     else:
-        times = [0.0 if media.is_still else 1.0 if length is None or length > 1 else length / 2]
+        usual = 1.0 if length is None or length > 1 else length / 2
+        times = [0.0 if media.is_still or media.is_bare else usual]
     for time in times:
         media.require_within(time)
-    if media.is_indexed or media.is_still:
-        return [_Frame(time, time) for time in times]
+    if media.is_indexed or not media.times_its_frames:
+        return [_Frame(time, media.blind_entry(time)) for time in times]
     lookups = (partial(_looked_up, work, media, time) for time in times)
     return await together(lookups, work.cores)
 
@@ -129,7 +133,7 @@ async def _looked_up(work: Work, media: Media, seconds: float) -> _Frame:
     """The frame at this time, or an earlier one that is still on show then."""
     index = await index_of(work, media, Span(seconds, seconds))
     if not index.frames:
-        return _Frame(seconds, seconds)
+        return _Frame(seconds, media.blind_entry(seconds))
     place = index.frames_before(seconds)
     if place == len(index.frames):
         place -= 1

@@ -11,7 +11,12 @@ from scenewright.application.media.action import (
     media_action,
     span_between,
 )
-from scenewright.application.media.index import index_of, whole_index
+from scenewright.application.media.index import (
+    Reading,
+    index_of,
+    inspect_frames,
+    probe_with_packets,
+)
 from scenewright.application.media.outcome import Outcome
 from scenewright.application.media.splice import splice
 from scenewright.application.media.work import Stage, Staged, Work, together
@@ -71,14 +76,24 @@ class Trimmed(Outcome):
 
 @media_action("trim")
 async def trim(op: Trim, work: Work) -> Trimmed:
-    media = await work.source(op.input)
+    spans, (path, _) = op.spans(), work.admit(op.input)
     staged = await work.stage(op.output, op.overwrite)
-    return await cut_into(staged, work, media, op.spans(), op.copy)
+    if op.copy:
+        return await cut_into(staged, work, await work.source(path), spans, copy=True)
+    media, packets = await probe_with_packets(work, path, work.source(path), spans[0])
+    return await cut_into(staged, work, media, spans, packets, copy=op.copy)
 
 
 async def cut_into(
-    staged: Staged, work: Work, media: Media, spans: list[Span], copy: bool | None = None
+    staged: Staged,
+    work: Work,
+    media: Media,
+    spans: list[Span],
+    packets: Reading | None = None,
+    *,
+    copy: bool | None = None,
 ) -> Trimmed:
+    """`packets` are those read ahead for the first span."""
     if media.is_still or staged.container.is_picture:
         raise InvalidArgument("trim works on video and sound. For one frame, use thumbnail.")
     for span in spans:
@@ -86,7 +101,10 @@ async def cut_into(
     kept = select(media, staged.container, retimed=True)
     if copy:
         return await _copy(staged, work, media, spans[0], kept)
-    planning = (partial(_plan, work, media, span, kept) for span in spans)
+    planning = (
+        partial(_plan, work, media, span, kept, None if n else packets)
+        for n, span in enumerate(spans)
+    )
     cuts = await together(planning, work.cores)
     copied, reason = 0, None
     if copy is None and kept.video:
@@ -115,9 +133,11 @@ async def cut_into(
     )
 
 
-async def _plan(work: Work, media: Media, span: Span, kept: Selection) -> Cut:
+async def _plan(
+    work: Work, media: Media, span: Span, kept: Selection, packets: Reading | None
+) -> Cut:
     if kept.video and media.times_its_frames:
-        return frame_cut(await index_of(work, media, span), span)
+        return frame_cut(await index_of(work, media, span, packets), span)
     return plain_cut(media, span, kept.timed)
 
 
@@ -130,16 +150,17 @@ async def _reencode(
     command = cut_commands.reencoded(media, cuts, kept, staged.container, encoding)
     await work.ffmpeg([*command, *staged.arguments], Stage(seconds))
     # With a variable rate, the last frame of a silent video can end long before the range does.
-    written = await work.inspect(staged.path, kept.expecting(seconds if kept.audio else None))
+    expected = kept.expecting(seconds if kept.audio else None)
     wanted = sum(len(cut.frames) for cut in cuts)
-    if wanted and staged.container.variable_rate:
-        found = len((await whole_index(work, written)).frames)
-        if found != wanted:
-            raise MediaFailure(
-                f"The output was discarded: it has {found} frames instead of {wanted}, "
-                f"so {quoted(media.path)} is cut short or damaged in that range."
-            )
-    return written
+    if not (wanted and staged.container.variable_rate):
+        return await work.inspect(staged.path, expected)
+    written = await inspect_frames(work, staged.path, expected)
+    if len(written.frames) != wanted:
+        raise MediaFailure(
+            f"The output was discarded: it has {len(written.frames)} frames instead of {wanted}, "
+            f"so {quoted(media.path)} is cut short or damaged in that range."
+        )
+    return written.media
 
 
 async def _copy(staged: Staged, work: Work, media: Media, span: Span, kept: Selection) -> Trimmed:

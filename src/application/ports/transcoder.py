@@ -15,8 +15,6 @@ class Finished(NamedTuple):
     errors: tuple[str, ...] = ()
     """The first and last lines that were logged as errors."""
     stalled: bool = False
-    seconds: float = 0.0
-    """How much media it wrote."""
 
 
 class Listeners(NamedTuple):

@@ -18,7 +18,8 @@ from scenewright.domain.editing.media import Media, Stream, seeking
 from scenewright.domain.editing.packets import Packet, PacketIndex
 from scenewright.domain.timecode import decimal
 
-_EDGE_QUALITY = {"h264": ("libx264", "veryfast", "15"), "hevc": ("libx265", "veryfast", "17")}
+_EDGE_QUALITY = {"h264": ("libx264", "ultrafast", "18"), "hevc": ("libx265", "veryfast", "17")}
+"""The edges are short, so they spend bytes, not time, on their quality."""
 _JUST_BEFORE_SECONDS = 0.0002
 _SOUND_RUN_UP_SECONDS = 0.5
 _SHORT_PACKET_CODECS = ("aac", "mp3", "ac3", "eac3", "opus")
@@ -51,8 +52,10 @@ def edge(index: PacketIndex, frames: Sequence[int]) -> list[str]:
     # Matroska derives decoding times from the reordering depth, so it has to match.
     depth = video.report.get("has_b_frames", 0)
     settings = [f"bframes={3 if depth else 0}"]
-    if video.codec == "h264":  # A parameter set of its own cannot be mistaken for the source's.
-        settings += ["sps-id=7", *(["b-pyramid=none"] if depth == 1 else [])]
+    if video.codec == "h264":
+        # A parameter set of its own cannot be mistaken for the source's. The head's profile is
+        # announced for the whole file, and 8x8dct makes it High, which covers the copied frames.
+        settings += ["sps-id=7", "8x8dct=1", *(["b-pyramid=none"] if depth == 1 else [])]
     else:
         settings += ["log-level=error", *(["b-pyramid=0"] if depth == 1 else [])]
     colours = [
@@ -115,7 +118,7 @@ def reencoded(
 ) -> list[str]:
     inputs = []
     for cut in cuts:
-        seek = cut.source.seek_for(cut.frames[0]) if cut.source else cut.start
+        seek = cut.source.seek_for(cut.frames[0]) if cut.source else media.blind_entry(cut.start)
         inputs += _opened(media, cut, seek)
     return [
         *(*inputs, *_joined(media, cuts, kept, 0, encoding.filters)),
@@ -139,8 +142,8 @@ def _joined(
         for stream in kept.timed:
             if stream is not kept.video:
                 chain = f"atrim={times},{GAPLESS}"
-                # Next to a copied video, concat cannot see how long each range has to be.
-                chain += f",{exactly(cut.seconds)}" if first_input else ""
+                # Without frames to count, padding would hide that the input is cut short.
+                chain += f",{exactly(cut.seconds)}" if cut.frames else ""
             elif cut.frames:
                 shift = round((media.origin + cut.start) / stream.time_base)
                 chain = _frames_filter(cut.frames, shift)

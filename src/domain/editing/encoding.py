@@ -11,6 +11,7 @@ from scenewright.domain.errors import InvalidArgument, MediaFailure, quoted
 from scenewright.domain.timecode import decimal
 
 LARGEST_SIDE = 16_384
+EVEN_SIZE = "crop=trunc(iw/2)*2:trunc(ih/2)*2:0:0"
 FULL_QUALITY = ("-crf", "18", "-preset", "fast")
 """For libx264, where the caller asked for an edit and not for a smaller file."""
 
@@ -132,7 +133,7 @@ def video_encoding(
     options = ["-c:v", encoder] if codec or encoder in ("libx264", "libvpx-vp9") else []
     width, height = size or source.upright_size
     if needs_even_size(encoder) and (width % 2 or height % 2):
-        filters.append("crop=trunc(iw/2)*2:trunc(ih/2)*2:0:0")
+        filters.append(EVEN_SIZE)
         warnings.append(f"{width}x{height} was cropped by one pixel: {encoder} needs even sizes.")
     if encoder == "libvpx-vp9" and codec is None:
         options += ["-pix_fmt", "yuva420p" if source.has_alpha else "yuv420p"]
@@ -157,23 +158,39 @@ def ratio(stream: Stream) -> str:
     return f"{stream.time_base.numerator}/{stream.time_base.denominator}"
 
 
+def audio_encoders(tracks: list[Stream], container: Container, codec: str | None) -> list[str]:
+    """The caller's codec or the format's, and lossless sound stays so where it can."""
+    words = []
+    for place, track in enumerate(tracks):
+        encoder = codec or _encoder_for(track, container)
+        # Only some builds have the lib* encoders; ffmpeg then picks another for the format.
+        if codec or not encoder.startswith("lib"):
+            words += [f"-c:a:{place}", encoder]
+        if encoder == "libopus" and track.channels > 2:  # It knows one layout for each count.
+            words += [f"-ac:a:{place}", str(track.channels)]
+    return words
+
+
 def audio_encoding(
     tracks: list[Stream], container: Container, codec: str | None = None, rate: str | None = None
 ) -> list[str]:
-    """For sound that has to be encoded again: lossless stays so, and lossy loses little."""
-    words = []
+    """For sound that has to be encoded again though the caller asked only for an edit."""
+    words = audio_encoders(tracks, container, codec)
     for place, track in enumerate(tracks):
-        stays = is_lossless(track.codec) and container.accepts(track.codec)
-        plays = container.muxer != "mp4"  # Browsers take only AAC for granted there.
-        encoder = codec or (track.codec if stays and plays else container.audio) or ""
-        # Only some builds have the lib* encoders; ffmpeg then picks another for the format.
-        if codec or not encoder.startswith("lib") or container.muxer == "matroska":
-            words += [f"-c:a:{place}", encoder]
+        encoder = codec or _encoder_for(track, container)
         if rate or encoder in _KILOBITS_PER_CHANNEL:
             channels = min(track.channels, 2) if encoder == "libmp3lame" else track.channels
             generous = f"{_KILOBITS_PER_CHANNEL.get(encoder, 0) * max(1, channels)}k"
             words += [f"-b:a:{place}", rate or generous]
+        if encoder == "aac" and not rate:  # ffmpeg's manual rates it the better one at such rates.
+            words += [f"-aac_coder:a:{place}", "fast"]
     return words
+
+
+def _encoder_for(track: Stream, container: Container) -> str:
+    stays = is_lossless(track.codec) and container.accepts(track.codec)
+    plays = container.muxer != "mp4"  # Browsers take only AAC for granted there.
+    return track.codec if stays and plays else container.audio or ""
 
 
 def is_lossless(codec: str) -> bool:

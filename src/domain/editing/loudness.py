@@ -13,15 +13,16 @@ TOLERANCE_LU = 0.5
 SILENCE_LUFS = -70.0
 """What EBU R128 reads for silence, and for any sound shorter than 0.4 s."""
 
-_AIM_LU = 0.3
+_OVERSAMPLED = 4 * SAMPLE_RATE
 _LIMITER_MARGIN_DB = 0.5
 _RETRY_MARGIN_DB = 0.2
 _READING_STEP_DB = 0.05
-"""Readings are rounded to 0.1, so the truth can be this much higher."""
+"""Meters round to 0.1, so a result keeps this far inside its limits."""
 _LOWEST_LIMIT_DB = -24
 _HIGHEST_STEP_DB = 12
-_METER = re.compile(r"\[(?:ebur128@)?m(\d+) @ \w+\] Summary:")
-_READING = re.compile(r" +(I|Threshold|LRA|Peak): +(-?[\d.]+|-inf|-?nan) ")
+_SUMMARY = re.compile(r"\[(?:ebur128@)?m(\d+) @ \w+\] Summary:")
+_PEAK = re.compile(r"\[(?:astats@)?m(\d+) @ \w+\] Peak level dB: (-?[\d.]+|-inf)")
+_READING = re.compile(r" +(I|Threshold|LRA): +(-?[\d.]+) ")
 
 
 class Loudness(NamedTuple):
@@ -47,32 +48,42 @@ class Setting(NamedTuple):
     limit_db: float | None = None
 
 
-def meter(number: int, *, true_peak: bool = True) -> str:
-    return f"ebur128@m{number}=framelog=verbose" + (":peak=true" if true_peak else "")
+def loudness_meter(number: int) -> str:
+    return f"ebur128@m{number}=framelog=verbose"
+
+
+def peak_meter(number: int) -> str:
+    """The true peak as ebur128 takes it, at 192 kHz, but in single precision and much faster."""
+    return (
+        f"asetnsamples=16384:p=0,aresample={_OVERSAMPLED}:osf=fltp:tsf=fltp,"
+        f"astats@m{number}=measure_perchannel=none:measure_overall=Peak_level"
+    )
 
 
 class MeterLog:
-    """Picks the summaries of `meter` filters out of ffmpeg's log, line by line."""
+    """Picks the reports of numbered meters out of one ffmpeg's log, line by line."""
 
     def __init__(self) -> None:
+        self.peaks: dict[int, float] = {}
         self._summaries: dict[int, dict[str, float]] = {}
         self._current: dict[str, float] | None = None
 
     def hear(self, line: str) -> None:
-        if heading := _METER.match(line):
+        if heading := _SUMMARY.match(line):
             # A graph that is set up twice reports twice; the later report counts.
             self._current = self._summaries[int(heading[1])] = {}
+        elif peak := _PEAK.match(line):
+            self.peaks[int(peak[1])] = float(peak[2])
         elif line.startswith("["):
             self._current = None
         elif self._current is not None and (reading := _READING.match(line)):
             self._current.setdefault(reading[1], float(reading[2]))
 
-    def reading(self, number: int) -> Loudness:
+    def reading(self, number: int, peak_db: float | None) -> Loudness:
         summary = self._summaries.get(number, {})
-        if "I" not in summary or math.isnan(summary["I"]):
+        if peak_db is None or not math.isfinite(summary.get("I", math.nan)):
             raise MediaFailure("The loudness could not be measured: no sound decodes.")
-        peak = summary.get("Peak", math.nan)
-        return Loudness(summary["I"], peak, summary["LRA"], summary["Threshold"])
+        return Loudness(summary["I"], round(peak_db, 2), summary["LRA"], summary["Threshold"])
 
 
 def first_setting(before: Loudness, goal: Goal) -> Setting:
@@ -82,9 +93,8 @@ def first_setting(before: Loudness, goal: Goal) -> Setting:
     return Setting(gain, goal.ceiling_db - _LIMITER_MARGIN_DB)
 
 
-def meets(after: Loudness, goal: Goal, *, loosely: bool = False) -> bool:
-    tolerance = TOLERANCE_LU - _READING_STEP_DB if loosely else _AIM_LU
-    close = abs(after.lufs - goal.lufs) <= tolerance + 1e-9
+def meets(after: Loudness, goal: Goal) -> bool:
+    close = abs(after.lufs - goal.lufs) + _READING_STEP_DB <= TOLERANCE_LU + 1e-9
     return close and after.true_peak_db + _READING_STEP_DB <= goal.ceiling_db + 1e-9
 
 
@@ -115,7 +125,7 @@ def levelling(setting: Setting) -> list[str]:
     if setting.limit_db is not None:
         limit = max(0.0625, 10 ** (setting.limit_db / 20))
         filters += [
-            f"aresample={4 * SAMPLE_RATE}",
+            f"aresample={_OVERSAMPLED}",
             f"alimiter=limit={decimal(limit)}:level=false:latency=true",
         ]
     return [*filters, f"aresample={SAMPLE_RATE}"]

@@ -9,6 +9,8 @@ from scenewright.domain.safety.ffmpeg.inputs import opening
 from scenewright.domain.timecode import decimal
 
 _INDEXED = ("mov", "matroska")
+_BARE = ("h264", "hevc", "m4v", "mpegvideo", "obu")
+_LONG_GROUP_SECONDS = 20
 _GUESSED_LENGTH = ("mp3", "aac", "ac3", "eac3", "dts", "mpeg", "mpegts", "mpegvideo", "amr")
 _WITH_ALPHA = ("yuva", "gbrap", "rgba", "bgra", "argb", "abgr", "ya")
 _USUAL_RATE = Fraction(30)
@@ -100,6 +102,9 @@ class Span(NamedTuple):
         return [] if self.end is None else ["-t", decimal(self.end - self.start)]
 
 
+WHOLE = Span(0, None)
+
+
 class Media:
     def __init__(self, path: str, report: Mapping[str, Any]) -> None:
         self.path = path
@@ -113,6 +118,7 @@ class Media:
         self.audio = [stream for stream in self.streams if stream.kind == "audio"]
         self.video = next((stream for stream in self.streams if stream.kind == "video"), None)
         self.is_still = self.demuxer.endswith("_pipe")
+        self.is_bare = self.demuxer in _BARE
         self.duration: float | None = None
         if "duration" in container and not self.is_still:
             # Matroska states where the file ends, which is its length only if it starts at 0.
@@ -132,6 +138,12 @@ class Media:
 
     def timed(self, *, video: bool = True) -> list[Stream]:
         return [self.video, *self.audio] if video and self.video else self.audio
+
+    def blind_entry(self, seconds: float) -> float:
+        """Where to seek to reach this time, without looking up a keyframe."""
+        if self.video is None or self.demuxer in (*_INDEXED, "avi"):
+            return seconds
+        return max(0.0, seconds - _LONG_GROUP_SECONDS)
 
     def input(self, *options: str) -> list[str]:
         """The arguments that open this file, and nothing that it may point to."""
@@ -172,6 +184,11 @@ class Media:
         return self.audio if track is None else [self.audio[track - 1]]
 
     def require_within(self, seconds: float) -> None:
+        if self.is_bare and seconds > 0:
+            raise MediaFailure(
+                f"{quoted(self.path)} is a bare stream, without times. "
+                "Convert it to .mp4 or .mkv first."
+            )
         limit = 0.0 if self.is_still else self.duration
         if limit is not None and seconds > 0 and seconds >= limit:
             raise MediaFailure(

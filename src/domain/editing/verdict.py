@@ -9,7 +9,10 @@ from scenewright.domain.editing.media import Media
 NOTHING_WRITTEN = "ffmpeg wrote nothing: no frame or sound lies in what was asked for."
 
 _ADDRESS = re.compile(r"\[([^\]]*?) @ \w+\] ")
-_NOISE = re.compile(r"Conversion failed|Last message repeated|Terminating thread|Task finished")
+_NOISE = re.compile(
+    r"Conversion failed|Last message repeated|Terminating thread|Task finished"
+    r"|Nothing was written|Error initializing output stream"
+)
 _LOST_WRITE = re.compile(r"Error (writing trailer|closing file|muxing a packet)|av_interleaved")
 _DISK_FULL = "No space left on device|Disk quota exceeded"
 _TOO_LARGE = "File too large"
@@ -40,6 +43,7 @@ def cause_of(errors: Sequence[str]) -> str | None:
         if re.search(sign, " ".join(errors)):
             return cause
     lines = [_ADDRESS.sub(r"\1: ", line).strip() for line in errors if not _NOISE.search(line)]
+    lines = lines or [_ADDRESS.sub("", line) for line in errors[:1]]
     telling = dict.fromkeys(line[:_LONGEST_CAUSE].rstrip(".") for line in lines[:1] + lines[-1:])
     return "; ".join(telling) + "." if telling else None
 
@@ -59,7 +63,8 @@ def shortfall(output: Media, expected: Expected) -> str | None:
         return "it has no streams"
     if expected.video and output.video is None:
         return "it has no video"
-    if output.video is not None and not output.video.width:
+    # ffmpeg can write an animated WebP, but before 8 it cannot read one.
+    if output.video is not None and not output.video.width and output.video.codec != "webp":
         return "its video has no picture"
     if expected.audio_tracks not in (None, len(output.audio)):
         return f"it has {len(output.audio)} audio tracks instead of {expected.audio_tracks}"

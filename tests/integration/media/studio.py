@@ -32,6 +32,8 @@ RECIPES = {
     "talk.mkv": f"{_BOTH} {_H264}",
     "talk.ts": f"{_BOTH} {_H264}",
     "talk.flv": f"-map 0 -map 1 {_H264}",
+    "talk.mpg": "-map 0 -map 1 -c:v mpeg2video -q:v 3 -g 30",
+    "talk.h264": f"-map 0 {_H264} -bf 0",
     "talk.avi": "-map 0 -map 1 -c:v mpeg4 -q:v 3 -g 30 -c:a pcm_s16le",
     "talk.webm": "-map 0 -map 1 -c:v libvpx-vp9 -pix_fmt yuv420p -deadline realtime -g 30",
     "pcm.mov": f"{_BOTH} {_H264} -c:a pcm_s16le",

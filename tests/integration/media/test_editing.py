@@ -100,6 +100,20 @@ async def test_a_default_output_plays_in_a_browser(studio: Studio) -> None:
     assert "97x65" in result["warnings"][0]
 
 
+async def test_awkward_sources_need_no_extra_arguments(studio: Studio) -> None:
+    surround = studio.make("a.ac3", "sine=d=0.5,aformat=channel_layouts=5.1(side)")
+    short = {"input": studio.clip("mute.mp4"), "duration": 0.2}
+
+    opus = await studio.ok("convert", input=surround, output="a.opus")
+    odd = await studio.ok("convert", **short, output="a.mp4", extra_args=["-vf", "scale=51:33"])
+    await studio.ok("convert", **short, output="a.webp")
+
+    assert opus["output"]["streams"][0]["channels"] == 6
+    assert odd["output"]["streams"][0]["width"] == 50
+    with Image.open("a.webp") as animation:
+        assert animation.n_frames == 6
+
+
 async def test_a_variable_frame_rate_is_kept(studio: Studio) -> None:
     await studio.ok("convert", input=studio.clip("variable.mp4"), output="a.mp4")
 

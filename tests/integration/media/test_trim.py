@@ -76,6 +76,7 @@ async def test_a_smart_cut_copies_the_middle_and_hides_nothing(studio: Studio) -
         ("talk.mp4", {"start": 1.1, "end": 1.4}, range(33, 42)),
         ("talk.mp4", {"start": 1.1, "end": 1.11}, [33]),
         ("talk.mp4", {"start": "0:02.51", "end": "0:04.01", "copy": False}, range(76, 121)),
+        ("talk.mpg", {"start": 2.5, "end": 3.5}, range(75, 105)),
         ("ntsc.mp4", {"start": 0.5, "end": 5}, range(15, 150)),
         ("edit-list.mp4", {"start": 0.1, "end": 4}, range(18, 135)),
         ("variable.mp4", {"start": 0.5, "end": 5.5}, [*range(15, 60), *range(60, 165, 3)]),
@@ -100,6 +101,34 @@ async def test_a_cut_can_be_cut_again(studio: Studio) -> None:
 
     assert result["method"] == "smart"
     assert studio.frames("b.mp4") == list(range(21, 159))
+
+
+async def test_a_range_before_the_sound_begins_gets_silence(studio: Studio) -> None:
+    talk = studio.clip("talk.mp4")
+    late = ("-itsoffset", "2", "-i", talk, "-map", "0:v", "-map", "1:a:0", "-c", "copy")
+    studio.build.run("-i", talk, *late, "late-sound.mkv")
+
+    for end in (0.8, 1.9):
+        await studio.ok(
+            "trim", input="late-sound.mkv", output="a.mp4", start=0, end=end, overwrite=True
+        )
+
+        assert studio.frames("a.mp4") == list(range(round(30 * end)))
+        assert studio.beeps("a.mp4") == []
+
+
+async def test_a_recording_that_was_never_closed_can_be_cut_and_seen(studio: Studio) -> None:
+    live = studio.build.run("-i", studio.clip("talk.mp4"), "-c", "copy", "-f", "matroska", "-")[0]
+    Path("live.mkv").write_bytes(live[: len(live) * 9 // 10])
+
+    result = await studio.ok("trim", input="live.mkv", output="a.mp4", start=1.49)
+    sheet = await studio.ok("thumbnail", input="live.mkv", count=2)
+    heard = await studio.ok("analyze", input="live.mkv", find=["silences"])
+
+    assert studio.frames("a.mp4")[:90] == list(range(45, 135))
+    assert "ended prematurely" in result["warnings"][0]
+    assert sheet["times"] == near([1.3, 4], 0.3)
+    assert len(heard["sounds"]) >= 5
 
 
 async def test_sound_is_kept_while_the_screen_stands_still(studio: Studio) -> None:
@@ -165,6 +194,12 @@ async def test_a_start_past_the_end_is_an_error(studio: Studio, copy: bool | Non
     assert "past the end" in error
 
 
+async def test_a_stream_without_times_is_not_cut_by_guesswork(studio: Studio) -> None:
+    error = await studio.error("trim", input=studio.clip("talk.h264"), output="a.mp4", start=2)
+
+    assert "bare stream" in error
+
+
 async def test_an_end_before_the_start_is_refused(studio: Studio) -> None:
     with pytest.raises(InvalidArgument, match="must end after its start"):
         await studio.call("trim", input="a.mp4", output="b.mp4", start="1:00", end=30)
@@ -202,4 +237,6 @@ async def test_obs_can_tell_silence_and_sound_alone(studio: Studio) -> None:
 
     assert await frame_index(silence, 0, studio.ports) is None
     assert (await loudness_of(silence, studio.ports)).silent
-    assert (heard.lufs, heard.true_peak_db) == studio.loudness(studio.clip("talk.mp4"))
+    assert (heard.lufs, heard.true_peak_db) == pytest.approx(
+        studio.loudness(studio.clip("talk.mp4")), abs=0.06
+    )

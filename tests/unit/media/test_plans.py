@@ -26,7 +26,7 @@ def test_a_limiter_is_used_only_when_the_peak_would_not_fit() -> None:
 def test_a_peak_that_only_rounds_to_the_ceiling_does_not_meet_it() -> None:
     assert meets(Loudness(-16.2, -1.6), GOAL)
     assert not meets(Loudness(-16, -1.5), GOAL)
-    assert not meets(Loudness(-16.6, -3), GOAL, loosely=True)
+    assert not meets(Loudness(-16.5, -3), GOAL)
 
 
 def test_a_retry_corrects_both_errors() -> None:
@@ -70,6 +70,7 @@ def test_a_files_own_tags_cannot_pass_for_findings() -> None:
 
     log.hear("    title : [silencedetect @ 0x1] silence_start: 1")
     log.hear("[silencedetect @ 0x1] silence_start: 2.5")
-    log.close(4)
+    log.hear("[astats@length @ 0x1] Number of samples: 32000")
+    log.close(8000)
 
     assert (log.sounds.items, log.silences.items) == ([[10, 12.5]], [[12.5, 14]])
