@@ -5,6 +5,7 @@ import codecs
 import os
 import re
 import signal
+import sys
 from collections import deque
 from collections.abc import AsyncIterator, Sequence
 from contextlib import suppress
@@ -140,6 +141,9 @@ async def run_process(
     finally:
         family.kill()
         if process is not None:
+            if sys.platform == "win32" and process.returncode is None:
+                with suppress(OSError):  # Windows may have refused to put it in the job.
+                    process.kill()
             await process.communicate()  # Its pipes close only once they are drained.
     code = process.returncode if process else None
     return Finished(

@@ -68,8 +68,7 @@ class LocalStore:
             try:
                 yield folder
             finally:
-                if await _to_the_end(lambda: shutil.rmtree(folder, ignore_errors=True)):
-                    raise asyncio.CancelledError
+                await _to_the_end(lambda: shutil.rmtree(folder, ignore_errors=True))
 
     def write(self, path: str, text: str) -> None:
         with _explained(path):
@@ -141,8 +140,8 @@ def _explained(path: str) -> Iterator[None]:
         raise MediaFailure(f"Cannot write to {quoted(path)}: {error.strerror}.") from None
 
 
-async def _to_the_end(action: Callable[[], None]) -> bool:
-    """Run in a thread, as freeing a large file takes long. True if cancellation was put off."""
+async def _to_the_end(action: Callable[[], None]) -> None:
+    """Run in a thread, as freeing a large file takes long. Cancellation waits for its end."""
     future = asyncio.get_running_loop().run_in_executor(None, action)
     cancelled = False
     while not future.done():
@@ -151,7 +150,8 @@ async def _to_the_end(action: Callable[[], None]) -> bool:
         except asyncio.CancelledError:
             cancelled = True
     future.result()
-    return cancelled
+    if cancelled:
+        raise asyncio.CancelledError
 
 
 def _move_all(moves: Sequence[Move]) -> None:

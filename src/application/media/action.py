@@ -1,6 +1,8 @@
 """What the actions that run ffmpeg share: arguments, the time limit and the reply."""
 
+from asyncio import CancelledError
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from typing import Annotated, Any, Generic, TypeVar, cast
 
 import attrs
@@ -134,7 +136,10 @@ class MediaAction(Operation[A, Any], Generic[A]):
                 async with work.time_limit():
                     outcome = await self._produce(op, work)
                 await turn()
-                await work.publish()
+                # From here on it is too late to cancel, and the reply has to say so.
+                for step in (work.publish, work.aclose):
+                    with suppress(CancelledError):
+                        await step()
                 finished = work.last or Finished(0)
             except InvalidArgument:
                 raise

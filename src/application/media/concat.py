@@ -9,6 +9,7 @@ from scenewright.application.declaration import Param, declared
 from scenewright.application.media.action import Writes, media_action
 from scenewright.application.media.index import index_of
 from scenewright.application.media.outcome import Outcome
+from scenewright.application.media.pieces import encode_joined
 from scenewright.application.media.work import Stage, Staged, Work, together
 from scenewright.domain.editing.encoding import NO_VIDEO, Selection, select, video_encoding
 from scenewright.domain.editing.joins import canvas_of, conformed, obstacle_to_copying
@@ -74,8 +75,8 @@ async def concat(op: Concat, work: Work) -> Joined:
         if kept.video:
             encoding = video_encoding(kept.video, staged.container, size=canvas_of(kept.video))
         work.warn(*encoding.warnings)
-        command = conformed(files, kept, staged.container, encoding)
-        await work.ffmpeg([*command, *staged.arguments], Stage(seconds))
+        command = partial(conformed, kept, encoding)
+        await encode_joined(work, staged, files[0], kept, files, command, None, seconds)
     return Joined(
         output=await work.verify(staged, kept.expecting(seconds)),
         dropped=kept.dropped or None,
@@ -88,7 +89,8 @@ async def _copy(
     staged: Staged, work: Work, files: list[Media], kept: Selection, seconds: float | None
 ) -> str | None:
     """Returns why the copy cannot be used, if so."""
-    if kept.video and (reason := await _hidden_frames(work, list(dict.fromkeys(files)))):
+    checks = (partial(_hidden_frames, work, media) for media in dict.fromkeys(files) if kept.video)
+    if reason := next(filter(None, await together(checks, work.cores)), None):
         return reason
     list_path = os.path.join(staged.folder, "inputs.txt")
     work.store.write(list_path, listing([(media.path, media.duration) for media in files]))
@@ -106,12 +108,11 @@ async def _copy(
     return "an input could not be copied cleanly" if finished.errors else None
 
 
-async def _hidden_frames(work: Work, files: list[Media]) -> str | None:
+async def _hidden_frames(work: Work, media: Media) -> str | None:
     """A copy would show the frames that an edit list hides, or start on one that cannot decode."""
-    reading = (partial(index_of, work, media, WHOLE) for media in files)
-    for index in await together(reading, work.cores):
-        if len(index.frames) < len(index.packets):
-            return f"{quoted(index.media.path)} holds hidden frames"
-        if index.packets and (index.keys[:1] != [0] or index.frames[0] != index.packets[0].pts):
-            return f"{quoted(index.media.path)} does not begin with a keyframe"
+    index = await index_of(work, media, WHOLE)
+    if len(index.frames) < len(index.packets):
+        return f"{quoted(media.path)} holds hidden frames"
+    if index.packets and (index.keys[:1] != [0] or index.frames[0] != index.packets[0].pts):
+        return f"{quoted(media.path)} does not begin with a keyframe"
     return None

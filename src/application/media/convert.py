@@ -20,6 +20,7 @@ from scenewright.domain.editing.encoding import (
     check_bitrate,
     check_name,
     check_size,
+    copy_warnings,
     filtering,
     given,
     needs_even_size,
@@ -133,8 +134,7 @@ def _video(
     if size and even and (size[0] % 2 or size[1] % 2):
         raise InvalidArgument("resolution: this codec needs an even width and height.")
     if codec == "copy":
-        if video.rotation and not container.keeps_rotation:
-            work.warn("This format may lose the video's rotation in a copy.")
+        work.warn(*copy_warnings(video, container))
         return ["-c:v", "copy", *filtering("-vf", filters)]
     retimed = bool(op.fps or filters or has_own_graph) or any(
         word in op.extra_args for word in ("-r", "-r:v", "-vsync", "-fps_mode", "-fpsmax")

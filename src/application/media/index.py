@@ -64,7 +64,8 @@ async def index_of(
     while True:
         to_end = span.end is None or span.end + ahead > (media.duration or LONGEST_SECONDS)
         wanted = around(Span(span.start, None) if to_end else span, media.origin, back, ahead)
-        index = (first or await _read(work, media.path, media.demuxer, wanted)).of(media)
+        reading = first or await _read(work, media.path, media.demuxer, wanted)
+        index = await asyncio.to_thread(reading.of, media)
         begins = back >= span.start or index.key_at(span.start)
         ends = to_end or index.is_complete_to(span.end or 0)
         if begins and ends:

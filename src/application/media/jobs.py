@@ -11,6 +11,8 @@ from scenewright.domain.errors import NotFound, quoted
 
 PATIENCE_SECONDS = 50
 FINISHED_JOBS_KEPT = 100
+JOBS_AT_ONCE = 32
+"""Others queue before they hold any folder or descriptor."""
 
 
 @declared
@@ -29,6 +31,8 @@ class Job:
         self._percent: float | None = None
         self._followers: list[Progress] = []
         self.task = asyncio.create_task(self._run(work))
+        # Nobody may ever ask for the result, and asyncio would log an error that was not seen.
+        self.task.add_done_callback(lambda task: task.cancelled() or task.exception())
 
     def running(self) -> Running:
         return Running(job_id=self.id, action=self.action, percent=self._percent)
@@ -63,10 +67,16 @@ class Jobs:
     def __init__(self, patience_seconds: float = PATIENCE_SECONDS) -> None:
         self._patience_seconds = patience_seconds
         self._jobs: dict[str, Job] = {}
+        self._slots = asyncio.Semaphore(JOBS_AT_ONCE)
 
     async def run(self, action: str, work: Callable[[], Awaitable[Any]], *, wait: bool) -> Any:
         """The work's result, or `Running` if the caller should not be kept any longer."""
-        job = Job(action, work)
+
+        async def in_turn() -> Any:
+            async with self._slots:
+                return await work()
+
+        job = Job(action, in_turn)
         self._jobs[job.id] = job
         try:
             ended = await job.follow(None if wait or CALLER.get().waits else self._patience_seconds)

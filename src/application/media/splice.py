@@ -1,11 +1,14 @@
 """A smart cut: encode the edges, copy the middles, join them, and prove the result."""
 
+import asyncio
 import os
 from collections.abc import Awaitable, Callable
 from functools import partial
 from itertools import accumulate, pairwise
+from operator import attrgetter
 
 from scenewright.application.media.index import inspect_frames
+from scenewright.application.media.pieces import ON_TIME, opened_pieces
 from scenewright.application.media.probe import major_version
 from scenewright.application.media.work import ProgramFailure, Stage, Staged, Work, together
 from scenewright.domain.editing import cut_commands
@@ -17,7 +20,7 @@ from scenewright.domain.editing.cuts import (
     splice_of,
     starts_afresh,
 )
-from scenewright.domain.editing.encoding import Selection
+from scenewright.domain.editing.encoding import NO_VIDEO, Selection, audio_encoding, track_tags
 from scenewright.domain.editing.media import Media
 from scenewright.domain.editing.packets import Packet, PacketIndex
 from scenewright.domain.editing.verdict import cause_of, is_disk_trouble
@@ -48,7 +51,8 @@ async def _splice(
 ) -> tuple[Media, int]:
     video = media.require_video()
     require_spliceable(media, video, staged.container)
-    splices = [splice_of(cut) for cut in cuts]
+    # Hours of video are a million packets, too many to go through between two replies.
+    splices = await asyncio.to_thread(lambda: [splice_of(cut) for cut in cuts])
     if not (copied := sum(len(plan.middle) for plan in splices)):
         raise Unspliceable("the range holds no whole group of pictures")
     entries: list[tuple[str, float | None]] = []
@@ -73,13 +77,15 @@ async def _splice(
     list_path = os.path.join(staged.folder, "parts.txt")
     work.store.write(list_path, listing(entries))
     before, after = await _rotation_options(work, video.rotation)
-    opened = [*before, *opening_list(list_path, {"mpegts"})]
-    command = cut_commands.spliced(opened, media, cuts, kept, staged.container)
+    sources, sound = await _sound(staged, work, media, cuts, kept)
+    command = [*before, *opening_list(list_path, {"mpegts"}), *sources]
+    command += [*cut_commands.spliced_video(video, staged.container), *after, *sound]
+    command += ["-map_metadata", "1", "-map_chapters", "-1", *staged.arguments]
     seconds = sum(cut.seconds for cut in cuts)
-    await _quietly(work, [*command, *after, *staged.arguments], Stage(seconds, 0.5))
+    await _quietly(work, command, Stage(seconds, 0.5))
 
     index = await inspect_frames(work, staged.path, kept.expecting(seconds if kept.audio else None))
-    require_faithful(index, cuts, splices)
+    await asyncio.to_thread(require_faithful, index, cuts, splices)
     if index.video.display_matrix != video.display_matrix and video.rotation:
         raise Unspliceable("splicing lost the rotation")
     if video.codec == "hevc":
@@ -87,6 +93,18 @@ async def _splice(
         checks = (partial(_decode_across, work, index, join) for join in joins)
         await together(checks, work.cores)
     return index.media, copied
+
+
+async def _sound(
+    staged: Staged, work: Work, media: Media, cuts: list[Cut], kept: Selection
+) -> tuple[list[str], list[str]]:
+    """The inputs that follow the video's parts, the source first, and the sound's options."""
+    if cut_commands.copies_sound(cuts, kept, staged.container):
+        return cut_commands.copied_sound(media, cuts[0], kept)
+    command = partial(cut_commands.decoded, media, kept._replace(video=None), NO_VIDEO)
+    pieces = await opened_pieces(work, staged, cuts, command, attrgetter("seconds"))
+    encoding = [*audio_encoding(kept.audio, staged.container), *track_tags(kept.audio)]
+    return [*media.input(), *pieces], ["-map", "2:a", *ON_TIME, *encoding]
 
 
 async def _quietly(work: Work, args: list[str], stage: Stage | None = None) -> str:

@@ -1,6 +1,7 @@
 """Keeping parts of a file: exactly by default, by a plain copy or a full re-encode on request."""
 
 from functools import partial
+from operator import attrgetter
 from typing import Annotated
 
 from scenewright.application.declaration import Param, declared
@@ -18,11 +19,18 @@ from scenewright.application.media.index import (
     probe_with_packets,
 )
 from scenewright.application.media.outcome import Outcome
+from scenewright.application.media.pieces import encode_joined
 from scenewright.application.media.splice import splice
 from scenewright.application.media.work import Stage, Staged, Work, together
 from scenewright.domain.editing import cut_commands
 from scenewright.domain.editing.cuts import Cut, Unspliceable, frame_cut, plain_cut
-from scenewright.domain.editing.encoding import NO_VIDEO, Selection, select, video_encoding
+from scenewright.domain.editing.encoding import (
+    NO_VIDEO,
+    Selection,
+    copy_warnings,
+    select,
+    video_encoding,
+)
 from scenewright.domain.editing.media import Media, Span, length_within, seeking
 from scenewright.domain.errors import InvalidArgument, MediaFailure, quoted
 from scenewright.domain.timecode import decimal, to_seconds
@@ -147,8 +155,9 @@ async def _reencode(
     encoding = video_encoding(kept.video, staged.container) if kept.video else NO_VIDEO
     work.warn(*encoding.warnings)
     seconds = sum(cut.seconds for cut in cuts) if all(cut.is_bounded for cut in cuts) else None
-    command = cut_commands.reencoded(media, cuts, kept, staged.container, encoding)
-    await work.ffmpeg([*command, *staged.arguments], Stage(seconds))
+    command = partial(cut_commands.decoded, media, kept, encoding)
+    length = attrgetter("seconds") if cuts[0].frames else None
+    await encode_joined(work, staged, media, kept, cuts, command, length, seconds)
     # With a variable rate, the last frame of a silent video can end long before the range does.
     expected = kept.expecting(seconds if kept.audio else None)
     wanted = sum(len(cut.frames) for cut in cuts)
@@ -171,8 +180,8 @@ async def _copy(staged: Staged, work: Work, media: Media, span: Span, kept: Sele
         if key is None:
             raise MediaFailure(f"{quoted(media.path)} has no keyframe to start a copy from.")
         start, opened = index.seconds(key.pts), cut_commands.from_keyframe(index, key)
-    if kept.video and kept.video.rotation and not staged.container.keeps_rotation:
-        work.warn("This format may lose the video's rotation in a copy.")
+    if kept.video:
+        work.warn(*copy_warnings(kept.video, staged.container))
     limit = [] if span.end is None else ["-t", decimal(max(0.0, span.end - start))]
     seconds = length_within(Span(start, span.end), media.length_of(kept.timed))
     copying = ["-c", "copy", "-copypriorss", "0", "-map_chapters", "-1"]

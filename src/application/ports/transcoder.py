@@ -55,7 +55,7 @@ class Store(Protocol):
     def names_in(self, folder: str) -> list[str]: ...
 
     async def publish(self, moves: Sequence[Move]) -> None:
-        """Put staged files in place. Once begun, this is not stopped by cancellation."""
+        """Put staged files in place. Cancellation takes effect only once they all are."""
 
     def clip_path(self, source: str, cut: str, extension: str) -> tuple[str, bool]:
         """Where this cut of the source, as it is now, is kept, and whether it is there."""

@@ -5,11 +5,9 @@ from collections.abc import Sequence
 from scenewright.domain.editing.containers import Container
 from scenewright.domain.editing.cuts import Cut
 from scenewright.domain.editing.encoding import (
-    FULL_QUALITY,
     GAPLESS,
     Selection,
     VideoEncoding,
-    audio_encoding,
     exactly,
     ratio,
 )
@@ -20,6 +18,7 @@ from scenewright.domain.timecode import decimal
 
 _EDGE_QUALITY = {"h264": ("libx264", "ultrafast", "18"), "hevc": ("libx265", "veryfast", "17")}
 """The edges are short, so they spend bytes, not time, on their quality."""
+_COARSE_TIMESCALE = 10_000
 _JUST_BEFORE_SECONDS = 0.0002
 _SOUND_RUN_UP_SECONDS = 0.5
 _SHORT_PACKET_CODECS = ("aac", "mp3", "ac3", "eac3", "opus")
@@ -87,68 +86,48 @@ def copied_frames(video: Stream, count: int, muxer: str) -> list[str]:
     ]
 
 
-def spliced(
-    parts: list[str], media: Media, cuts: Sequence[Cut], kept: Selection, container: Container
-) -> list[str]:
-    """Joins the video's parts, opened by `parts`, and adds the sound."""
-    video = ["-map", "0:v", "-c:v", "copy", "-bsf:v", "setts=pts=PTS:dts=max(DTS\\,PREV_OUTDTS+1)"]
-    if kept.video and container.muxer != "matroska" and kept.video.time_base.denominator > 10_000:
-        video += ["-video_track_timescale", str(kept.video.time_base.denominator)]
-    tags = ["-map_metadata", "1", "-map_chapters", "-1"]
-    copyable = all(
-        track.codec in _SHORT_PACKET_CODECS and container.accepts(track.codec)
-        for track in kept.audio
+def spliced_video(video: Stream, container: Container) -> list[str]:
+    """Copies the parts, which are input 0."""
+    words = ["-map", "0:v", "-c:v", "copy", "-bsf:v", "setts=pts=PTS:dts=max(DTS\\,PREV_OUTDTS+1)"]
+    if container.muxer != "matroska" and video.time_base.denominator > _COARSE_TIMESCALE:
+        words += ["-video_track_timescale", str(video.time_base.denominator)]
+    return words
+
+
+def copies_sound(cuts: Sequence[Cut], kept: Selection, container: Container) -> bool:
+    """A copy is off by up to a packet at each edge, which must be short and must not add up."""
+    return not kept.audio or (
+        len(cuts) == 1
+        and all(t.codec in _SHORT_PACKET_CODECS and container.accepts(t.codec) for t in kept.audio)
     )
-    if not kept.audio or (len(cuts) == 1 and copyable):
-        source = media.input(*seeking(cuts[0].start), "-t", decimal(cuts[0].seconds))
-        maps = [word for track in kept.audio for word in ("-map", f"1:{track.number}")]
-        return [*parts, *source, *video, *maps, "-c:a", "copy", "-copypriorss:a", "0", *tags]
-    inputs = [word for cut in cuts for word in _opened(media, cut, cut.start)]
-    sound = _joined(media, cuts, kept._replace(video=None), 1, [])
-    encoding = audio_encoding(kept.audio, container)
-    return [*parts, *inputs, *video, *sound, *encoding, *tags]
 
 
-def reencoded(
-    media: Media,
-    cuts: Sequence[Cut],
-    kept: Selection,
-    container: Container,
-    encoding: VideoEncoding,
+def copied_sound(media: Media, cut: Cut, kept: Selection) -> tuple[list[str], list[str]]:
+    """What opens the source as input 1, and what copies its tracks."""
+    source = media.input(*seeking(cut.start), "-t", decimal(cut.seconds))
+    maps = [word for track in kept.audio for word in ("-map", f"1:{track.number}")]
+    return source, [*maps, "-c:a", "copy", "-copypriorss:a", "0"]
+
+
+def decoded(
+    media: Media, kept: Selection, encoding: VideoEncoding, cuts: Sequence[Cut]
 ) -> list[str]:
-    inputs = []
-    for cut in cuts:
-        seek = cut.source.seek_for(cut.frames[0]) if cut.source else media.blind_entry(cut.start)
-        inputs += _opened(media, cut, seek)
-    return [
-        *(*inputs, *_joined(media, cuts, kept, 0, encoding.filters)),
-        *(*encoding.options, *(FULL_QUALITY if "libx264" in encoding.options else ())),
-        *(*audio_encoding(kept.audio, container), "-map_chapters", "-1"),
-    ]
+    """Cuts each range from an input of its own, joins them, and encodes the video."""
+    inputs, pieces = [], []
+    for number, cut in enumerate(cuts):
+        entry = cut.start
+        if kept.video:
+            entry = cut.source.seek_for(cut.frames[0]) if cut.source else media.blind_entry(entry)
+        inputs += media.input_from(cut.start, min(entry, cut.start - _SOUND_RUN_UP_SECONDS))
+        pieces.append([f"[{number}:{s.number}]{_cutting(media, s, cut)}" for s in kept.timed])
+    return [*inputs, *joining(pieces, kept, encoding)]
 
 
-def _opened(media: Media, cut: Cut, seek: float) -> list[str]:
-    return media.input_from(cut.start, min(seek, cut.start - _SOUND_RUN_UP_SECONDS))
-
-
-def _joined(
-    media: Media, cuts: Sequence[Cut], kept: Selection, first_input: int, finish: list[str]
-) -> list[str]:
-    """Cuts each range from an input of its own, and joins them."""
-    pieces = []
-    for place, cut in enumerate(cuts):
-        times = "start=0" + (f":end={decimal(cut.seconds)}" if cut.is_bounded else "")
-        chains = []
-        for stream in kept.timed:
-            if stream is not kept.video:
-                chain = f"atrim={times},{GAPLESS}"
-                # Without frames to count, padding would hide that the input is cut short.
-                chain += f",{exactly(cut.seconds)}" if cut.frames else ""
-            elif cut.frames:
-                shift = round((media.origin + cut.start) / stream.time_base)
-                chain = _frames_filter(cut.frames, shift)
-            else:
-                chain = f"trim={times}"
-            chains.append(f"[{first_input + place}:{stream.number}]{chain}")
-        pieces.append(chains)
-    return joining(pieces, kept, finish)
+def _cutting(media: Media, stream: Stream, cut: Cut) -> str:
+    times = "start=0" + (f":end={decimal(cut.seconds)}" if cut.is_bounded else "")
+    if stream.kind == "audio":
+        # Without frames to count, padding would hide that the input is cut short.
+        return f"atrim={times},{GAPLESS}" + (f",{exactly(cut.seconds)}" if cut.frames else "")
+    if not cut.frames:
+        return f"trim={times}"
+    return _frames_filter(cut.frames, round((media.origin + cut.start) / stream.time_base))

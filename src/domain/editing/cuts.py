@@ -150,11 +150,13 @@ def require_faithful(written: PacketIndex, cuts: Sequence[Cut], splices: Sequenc
     place, offset = 0, written.seconds(written.frames[0])
     for cut, splice in zip(cuts, splices, strict=True):
         assert cut.source
-        copies = written.packets[place + len(splice.head) :]
+        copies = written.packets[place + len(splice.head) : place + len(cut.frames)]
         for source, copy in zip(splice.middle, copies, strict=False):
             if not source.key and abs(copy.size - source.size) > _REWRAPPING_BYTES:
                 raise Unspliceable("splicing copied the wrong frames")
-        for pts, copied in zip(cut.frames, written.frames[place:], strict=False):
+        for pts, copied in zip(
+            cut.frames, written.frames[place : place + len(cut.frames)], strict=True
+        ):
             due = offset + cut.source.seconds(pts) - cut.start
             if abs(written.seconds(copied) - due) > _TIME_SLACK_SECONDS:
                 raise Unspliceable("splicing moved frames in time")

@@ -12,8 +12,6 @@ from scenewright.domain.timecode import decimal
 
 LARGEST_SIDE = 16_384
 EVEN_SIZE = "crop=trunc(iw/2)*2:trunc(ih/2)*2:0:0"
-FULL_QUALITY = ("-crf", "18", "-preset", "fast")
-"""For libx264, where the caller asked for an edit and not for a smaller file."""
 
 _TEXT_SUBTITLES = ("subrip", "ass", "ssa", "webvtt", "mov_text", "text")
 _H264 = re.compile(r"libx264|h264|libopenh264")
@@ -194,7 +192,7 @@ def _encoder_for(track: Stream, container: Container) -> str:
 
 
 def is_lossless(codec: str) -> bool:
-    return codec in ("flac", "alac") or bool(re.match(r"pcm_[sf]\d", codec))
+    return codec in ("flac", "alac") or bool(re.match(r"pcm_[sf]\d\d", codec))
 
 
 def audio_copying(tracks: list[Stream], container: Container) -> list[str]:
@@ -204,10 +202,14 @@ def audio_copying(tracks: list[Stream], container: Container) -> list[str]:
     return audio_encoding(tracks, container)
 
 
+def copy_warnings(video: Stream, container: Container) -> list[str]:
+    upright = not video.rotation or container.keeps_rotation
+    return [] if upright else ["This format may lose the video's rotation in a copy."]
+
+
 def video_copying(video: Stream, container: Container) -> VideoEncoding:
     """A copy, if the container takes the video as it is and keeps it upright."""
-    stays_upright = not video.rotation or container.keeps_rotation
-    if container.accepts(video.codec) and stays_upright:
+    if container.accepts(video.codec) and not copy_warnings(video, container):
         return VideoEncoding([], ["-c:v", "copy"], [])
     encoding = video_encoding(video, container)
     note = f"The video was re-encoded: this format cannot hold its {video.codec} as it is."

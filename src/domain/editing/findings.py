@@ -19,7 +19,7 @@ _SHORTEST_SOUND_SECONDS = 0.05
 
 
 def silence_detector(level_db: float, shortest: float) -> str:
-    """It also counts the samples: the last stretch ends with the sound, whatever the file states."""
+    """It also counts the samples: the last stretch ends with the sound, not the file."""
     return (
         f"{GAPLESS},silencedetect=n={decimal(level_db)}dB:d={decimal(shortest)},"
         "asetnsamples=16384:p=0,"

@@ -5,11 +5,9 @@ from typing import Any
 
 from scenewright.domain.editing.containers import Container
 from scenewright.domain.editing.encoding import (
-    FULL_QUALITY,
     GAPLESS,
     Selection,
     VideoEncoding,
-    audio_encoding,
     track_tags,
 )
 from scenewright.domain.editing.media import Media, Stream
@@ -34,6 +32,8 @@ _MUST_MATCH = {
     "extradata_hash": "encoder settings",
 }
 _RAGGED_END_SECONDS = 0.25
+_FULL_QUALITY = ("-crf", "18", "-preset", "fast")
+"""The caller asked for an edit, not for a smaller file."""
 
 
 def obstacle_to_copying(
@@ -69,9 +69,7 @@ def _difference(ours: Stream, theirs: Stream) -> str | None:
     return next((f"{ours.kind} {one[0]}" for one, other in pairs if one != other), None)
 
 
-def conformed(
-    files: Sequence[Media], kept: Selection, container: Container, encoding: VideoEncoding
-) -> list[str]:
+def conformed(kept: Selection, encoding: VideoEncoding, files: Sequence[Media]) -> list[str]:
     """Fits each picture into the first one's size, and fills missing sound with silence."""
     pieces = []
     for number, media in enumerate(files):
@@ -93,12 +91,7 @@ def conformed(
                 # Padding would hide that a file is cut short; concat pads between files itself.
                 chains.append(f"[{number}:{media.audio[place].number}]{GAPLESS},{shape}")
         pieces.append(chains)
-    return [
-        *(word for media in files for word in media.input()),
-        *joining(pieces, kept, encoding.filters),
-        *(*encoding.options, *(FULL_QUALITY if "libx264" in encoding.options else ())),
-        *(*audio_encoding(kept.audio, container), "-map_chapters", "-1"),
-    ]
+    return [*(word for media in files for word in media.input()), *joining(pieces, kept, encoding)]
 
 
 def canvas_of(video: Stream) -> tuple[int, int]:
@@ -119,8 +112,8 @@ def _fitted(number: int, media: Media, model: Stream, seconds: float) -> str:
     )
 
 
-def joining(pieces: Sequence[Sequence[str]], kept: Selection, finish: list[str]) -> list[str]:
-    """A graph and its maps. Each piece has one filter chain for each of the kept streams."""
+def joining(pieces: Sequence[Sequence[str]], kept: Selection, encoding: VideoEncoding) -> list[str]:
+    """A graph, its maps and the video's codec. A piece has a filter chain for each kept stream."""
     count = len(kept.timed)
     chains = [
         f"{chain}[p{piece}_{place}]"
@@ -133,8 +126,10 @@ def joining(pieces: Sequence[Sequence[str]], kept: Selection, finish: list[str])
         pads = "".join(f"[p{n}_{place}]" for n in range(len(pieces)) for place in range(count))
         shape = f"n={len(pieces)}:v={count - len(kept.audio)}:a={len(kept.audio)}"
         chains.append(f"{pads}concat={shape}{''.join(labels)}")
-    if finish:
-        chains.append(f"{labels[0]}{','.join(finish)}[v]")
+    if encoding.filters:
+        chains.append(f"{labels[0]}{','.join(encoding.filters)}[v]")
         labels[0] = "[v]"
     maps = [word for label in labels for word in ("-map", label)]
-    return ["-filter_complex", ";".join(chains), *maps, *track_tags(kept.audio)]
+    quality = _FULL_QUALITY if "libx264" in encoding.options else ()
+    video = [*encoding.options, *quality]
+    return ["-filter_complex", ";".join(chains), *maps, *video, *track_tags(kept.audio)]

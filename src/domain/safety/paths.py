@@ -51,4 +51,4 @@ def sequence_names(name: str) -> re.Pattern[str] | None:
     if not (parts := _SEQUENCE.fullmatch(name)):
         return None
     before, after = (re.escape(part.replace("%%", "%")) for part in parts.groups())
-    return re.compile(f"{before}[0-9]+{after}")
+    return re.compile(f"{before}-?[0-9]+{after}", re.IGNORECASE)

@@ -42,6 +42,20 @@ async def test_differing_files_are_conformed_to_the_first(studio: Studio) -> Non
     assert studio.beeps("all.mp4") == pytest.approx(expected, abs=0.15)
 
 
+async def test_many_differing_files_stay_in_step(studio: Studio) -> None:
+    for name, rate in (("a.mov", 48_000), ("b.mov", 32_000)):
+        part = ("-ss", "0.8", "-t", "0.4", "-i", studio.clip("talk.mp4"))
+        studio.build.run(*part, "-ar", rate, "-c:a", "pcm_s16le", name)
+
+    await studio.ok("concat", input_paths=["a.mov", "b.mov"] * 9, output="all.mp4")
+
+    assert studio.frames("all.mp4") == list(range(24, 36)) * 18
+    assert studio.beeps("all.mp4") == pytest.approx([0.2 + 0.4 * n for n in range(18)], abs=0.012)
+    stamps = studio.probe("all.mp4", "-select_streams", "v", "-show_packets")["packets"]
+    times = sorted(float(packet["pts_time"]) for packet in stamps)
+    assert times == pytest.approx([n / 30 for n in range(216)], abs=0.005)
+
+
 async def test_a_join_does_not_bring_hidden_frames_back(studio: Studio) -> None:
     paths = [studio.clip("talk.mp4"), studio.clip("edit-list.mp4")]
 

@@ -155,6 +155,28 @@ async def test_ranges_are_joined_in_the_order_given(studio: Studio, copy: bool |
     assert studio.probe("cut.mp4")["streams"][2]["tags"]["language"] == "deu"
 
 
+@pytest.mark.parametrize(
+    ("name", "copy"),
+    [("talk.mp4", None), ("talk.mp4", False), ("talk.webm", None), ("talk.wav", None)],
+)
+async def test_many_ranges_do_not_drift(studio: Studio, name: str, copy: bool | None) -> None:
+    ranges = [[n % 4 + 0.8, n % 4 + 1.2] for n in range(9)] + [[0.8, 2.2]]
+    lead = 0.01 if name == "talk.webm" else 0
+
+    await studio.ok(
+        "trim",
+        input=studio.clip(name),
+        output=name,
+        copy=copy,
+        ranges=[[start - lead, end - lead] for start, end in ranges],
+    )
+
+    assert studio.beeps(name) == near([0.2 + 0.4 * n for n in range(10)] + [4.8], 0.015)
+    if name != "talk.wav":
+        wanted = [n for start, end in ranges for n in range(round(30 * start), round(30 * end))]
+        assert studio.frames(name) == wanted
+
+
 @pytest.mark.parametrize("name", ["talk.mp4", "late.mkv", "talk.ts"])
 async def test_a_plain_copy_says_where_it_really_starts(studio: Studio, name: str) -> None:
     result = await studio.ok(

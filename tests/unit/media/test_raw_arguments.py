@@ -77,6 +77,7 @@ def test_every_file_is_found_with_its_own_options() -> None:
         ("-x265-params csv=x", "csv"),
         ("""-x264opts "crf='1:stats=x'" """, "crf="),
         ("-bsf:v trace_headers", "trace_headers"),
+        ("-noautorotate -metadata -report", "-report"),
         ("-pattern_type glob", "glob"),
         ("-c:v 'a b'", "a b"),
         ("-ss", "lacks its value"),

@@ -158,6 +158,9 @@ def _option(word: str, words: Iterator[str], allowed: dict[str, str | None]) -> 
     if (pattern := allowed[name]) is None:
         return Option(name, specifier)
     value = _value_of(word, words)
+    # ffmpeg looks for -report in a first, looser pass, which can take a value for an option.
+    if value.startswith("-report"):
+        raise Refused(f"The value {quoted(value)} is not allowed for {word}.")
     if pattern == table.GRAPH:
         return Option(name, specifier, value, parse_graph(value))
     if pattern == table.CODEC_PARAMETERS:
