@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from scenewright.adapters.config import Config
     from scenewright.adapters.obs.connection import Connection
     from scenewright.application.media.jobs import Jobs
+    from scenewright.application.obs.playback.runs import Runs
     from scenewright.application.ports.clock import Clock
     from scenewright.application.ports.files import Files
     from scenewright.application.ports.journal import Journal
@@ -48,8 +49,15 @@ class Wiring(AsyncExitStack):
         from scenewright.adapters.obs.connection import Connection
 
         connection = Connection(self.config.obs, read_only=self.config.server.read_only)
+        if not connection.read_only:
+            connection.after_connect = self._restore_leftovers
         self.push_async_callback(connection.aclose)
         return connection
+
+    async def _restore_leftovers(self) -> None:
+        from scenewright.adapters.obs.veil import restore_leftovers
+
+        await restore_leftovers(self.obs, self.runs.ids if "runs" in vars(self) else ())
 
     @cached_property
     def studio(self) -> Studio:
@@ -92,6 +100,15 @@ class Wiring(AsyncExitStack):
         from scenewright.adapters.obs.playback import ObsPlayback
 
         return ObsPlayback(self.obs)
+
+    @cached_property
+    def runs(self) -> Runs:
+        from scenewright.application.obs.playback.runs import Runs
+
+        _ = self.obs  # Opened first, it is closed after the ranges have been paused.
+        runs = Runs()
+        self.push_async_callback(runs.aclose)
+        return runs
 
     @cached_property
     def lettering(self) -> Lettering:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Protocol
 
 if TYPE_CHECKING:
     from scenewright.application.media.jobs import Jobs
+    from scenewright.application.obs.playback.runs import Runs
     from scenewright.application.ports.clock import Clock
     from scenewright.application.ports.files import Files
     from scenewright.application.ports.journal import Journal
@@ -41,6 +42,8 @@ class Ports(Protocol):
     def screen(self) -> Screen: ...
     @property
     def playback(self) -> Playback: ...
+    @property
+    def runs(self) -> Runs: ...
     @property
     def lettering(self) -> Lettering: ...
     @property

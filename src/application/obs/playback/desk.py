@@ -1,0 +1,216 @@
+"""What every playback command does: read the source, take it over, and run the machine."""
+
+import asyncio
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
+
+from scenewright.application.caller import CALLER
+from scenewright.application.obs.choices import OfMedia, pick
+from scenewright.application.obs.lookup import find
+from scenewright.application.obs.media import MEDIA_SOURCES
+from scenewright.application.obs.playback.driver import REPLACED, Run, report_of
+from scenewright.application.obs.playback.ranges import newest_range
+from scenewright.application.obs.waiting import uninterrupted
+from scenewright.application.ports import Ports
+from scenewright.application.ports.playback import Notes, Setup, Standing
+from scenewright.domain.errors import Conflict, NotFound, ScenewrightError, quoted
+from scenewright.domain.playback.machine import Machine, Phase
+from scenewright.domain.playback.placing import require_within
+from scenewright.domain.playback.playhead import USUAL_PACKET_MS, Playhead
+from scenewright.domain.playback.records import Intent, RangeRecord, RangeState
+from scenewright.domain.playback.steps import PAUSED, PLAYING, RUNNING, Clip, Goal, Then
+from scenewright.domain.scenes.directory import refuse_held
+from scenewright.domain.scenes.model import Ref
+
+_INDEX_PATIENCE_S = 1.0
+_PROGRESS_S = 0.1
+_STATE_AFTER = {Then.PLAY: PLAYING, Then.HOLD: PAUSED, Then.STOP: "stopped"}
+_KEEP_ITS_PLACE = 'Turn that off: input_settings_set with settings {"restart_on_activate": false}.'
+
+
+async def standing_of(media: Ref, ports: Ports) -> Standing:
+    [standing] = await ports.playback.standings([media])
+    if standing is None:
+        raise NotFound(f"{quoted(media.name)} has just been removed or renamed.")
+    return standing
+
+
+class Desk:
+    """One source, for the length of one command."""
+
+    def __init__(
+        self, media: Ref, setup: Setup, standing: Standing, round_trip_s: float, ports: Ports
+    ) -> None:
+        self.media, self.standing, self._ports = media, standing, ports
+        self.range = newest_range(standing)
+        self.notes: list[str] = []
+        self.on_program = setup.active
+        settings = setup.settings
+        local = settings.get("is_local_file", True)
+        speed = settings.get("speed_percent", 100)
+        self._file = settings.get("local_file") if local else None
+        self.clip = Clip(
+            speed_percent=int(speed)
+            if isinstance(speed, int | float) and 1 <= speed <= 200
+            else 100,
+            looping=bool(local and settings.get("looping")),
+            seekable=bool(local or settings.get("seekable")),
+            rewinds=settings.get("restart_on_activate", True),
+            showing=setup.showing,
+            tick_ms=setup.tick_ms,
+            round_trip_s=round_trip_s,
+        )
+        if self.range and self.range.duration_ms == standing.status.duration_ms:
+            known = self.range
+            self.clip = self.clip._replace(has_picture=known.has_picture, frame_ms=known.frame_ms)
+
+    @property
+    def state(self) -> str:
+        """Behind a veil: the state that it is heading for, or stopped if nobody is taking it."""
+        standing = self.standing
+        if standing.veil:
+            return standing.veil.state if standing.live_run else "stopped"
+        return standing.status.state
+
+    @property
+    def heading_ms(self) -> float | None:
+        """Where a pre-roll is taking it."""
+        return self.standing.veil.start_ms if self.standing.veil and self.state in RUNNING else None
+
+    async def position_ms(self) -> float:
+        if self.heading_ms is not None:
+            return self.heading_ms
+        cursor_ms = self.standing.status.cursor_ms or 0
+        await self._read_index(cursor_ms)
+        head = Playhead(self.clip.frame_ms or self.clip.tick_ms, self.clip.speed_percent)
+        resting = (k for k in self.clip.keyframes_ms if abs(k + head.frame_ms - cursor_ms) <= 1)
+        return next(resting, head.shown(cursor_ms))
+
+    async def begin(self, goal: Goal, record: RangeRecord | None = None) -> Run:
+        """Replace whatever is playing the source. Returns once the new run is under way."""
+        ports = self._ports
+        self._refuse_the_impossible(goal, cue=record is not None and goal.then is Then.HOLD)
+        if goal.start_ms is None and self.standing.veil and goal.then is not Then.STOP:
+            goal = goal._replace(start_ms=self.heading_ms or 0.0, exact=True)
+        changes_speed = goal.speed_percent not in (None, self.clip.speed_percent)
+        if goal.start_ms is None and changes_speed and self.state in RUNNING:
+            await self._read_index(self.standing.status.cursor_ms or 0)
+        elif goal.start_ms is not None and not goal.cued and (goal.start_ms or goal.end_ms):
+            await self._read_index(goal.start_ms)
+        contested = self.standing.live_run not in (None, *ports.runs.ids)
+        await ports.runs.relieve(self.media.id)
+        was_veiled, standing = self.standing.veil, await standing_of(self.media, ports)
+        status = standing.status
+        report = report_of(status, self.on_program, ports)
+        clip = self.clip._replace(veiled=bool(standing.veil or (was_veiled and contested)))
+        start_ms = goal.start_ms
+        if start_ms is None and changes_speed:
+            start_ms = Playhead(clip.frame_ms or clip.tick_ms, 100).shown(status.cursor_ms or 0)
+        intent = Intent(start_ms, _STATE_AFTER[goal.then])
+        run = Run(self.media, Machine(goal, clip, report), intent, ports, record)
+        replaced = self.range
+        if replaced and replaced.active:
+            replaced = self.range = replaced.ended(RangeState.CANCELLED, REPLACED)
+        run.start(replaced, contested=contested)
+        async with _calling_off(run):
+            await run.under_way.wait()
+        _raise_failure(run)
+        return run
+
+    def require_positions(self) -> None:
+        if not self.clip.seekable:
+            raise Conflict(
+                f"{quoted(self.media.name)} is a live stream, so it has no positions or speeds. "
+                'If its server can seek, use input_settings_set with settings {"seekable": true}.'
+            )
+
+    async def forget_cue(self) -> None:
+        await self._ports.playback.perform(self.media, (), Notes(range=self.range))
+
+    def _refuse_the_impossible(self, goal: Goal, *, cue: bool) -> None:
+        clip, name = self.clip, quoted(self.media.name)
+        seeks = bool(goal.start_ms) or goal.end_ms is not None or cue
+        if seeks or goal.speed_percent not in (None, clip.speed_percent):
+            self.require_positions()
+        with _naming(self.media):
+            require_within(goal.start_ms, self.standing.status.duration_ms)
+        only_pauses = goal.then is Then.HOLD and goal.start_ms is None and not goal.speed_percent
+        if not clip.rewinds or self.on_program or goal.then is Then.STOP or only_pauses:
+            return
+        if cue or not clip.showing:
+            raise Conflict(
+                f"{name} is off program, and OBS restarts it from 0 when it goes on. "
+                + _KEEP_ITS_PLACE
+            )
+        self.notes.append(f"OBS restarts it from 0 when it goes on program. {_KEEP_ITS_PLACE}")
+
+    async def _read_index(self, around_ms: float) -> None:
+        """It saves a veil or a seek. Without it, the machine finds out by watching OBS."""
+        if not (self._file and self._ports.studio.is_local):
+            return
+        from scenewright.application.media.for_obs import frame_index
+
+        with suppress(ScenewrightError, TimeoutError):
+            async with asyncio.timeout(_INDEX_PATIENCE_S):
+                index = await frame_index(self._file, around_ms, self._ports)
+            self.clip = self.clip._replace(
+                has_picture=index is not None,
+                frame_ms=index.frame_ms if index else USUAL_PACKET_MS,
+                keyframes_ms=tuple(index.keyframes_ms) if index else (),
+            )
+
+
+@asynccontextmanager
+async def desk_for(op: OfMedia, ports: Ports) -> AsyncIterator[Desk]:
+    media, _ = await find(pick(op, "media"), MEDIA_SOURCES.sort, ports)
+    async with ports.runs.turns[refuse_held(media).id]:
+        began = ports.clock.monotonic()
+        setup = await ports.playback.setup(media)
+        middle = ports.clock.monotonic()
+        standing = await standing_of(media, ports)
+        round_trip_s = min(middle - began, ports.clock.monotonic() - middle)
+        yield Desk(media, setup, standing, round_trip_s, ports)
+
+
+async def finish(run: Run, ports: Ports) -> None:
+    """Wait for the run to be over, and raise if it went wrong."""
+    async with _calling_off(run):
+        while not (await asyncio.wait([run.task], timeout=_PROGRESS_S))[0]:
+            await CALLER.get().progress(*_progress(run.machine, ports.clock.monotonic()))
+    _raise_failure(run)
+
+
+def _progress(machine: Machine, now_s: float) -> tuple[float, float | None, str]:
+    """In milliseconds of the pre-roll and the range together, so that it only ever grows."""
+    head, goal, start_ms = machine.deck.head, machine.goal, machine.start_ms or 0.0
+    pre_roll_ms = head.media_ms(machine.blank_ms / 1000)
+    length_ms = 0.0
+    if goal.then is Then.PLAY and goal.end_ms is not None:
+        length_ms = min(goal.end_ms, machine.deck.report.duration_ms or goal.end_ms) - start_ms
+    position_ms = head.position_ms + (head.media_ms(now_s - head.at_s) if head.moving else 0.0)
+    total_ms = pre_roll_ms + length_ms
+    doing = "playing" if machine.phase is Phase.PLAYING else "pre-rolling"
+    return min(max(0.0, position_ms - start_ms + pre_roll_ms), total_ms), total_ms, doing
+
+
+@asynccontextmanager
+async def _calling_off(run: Run) -> AsyncIterator[None]:
+    try:
+        yield
+    except asyncio.CancelledError:
+        await uninterrupted(run.call_off())
+        raise
+
+
+def _raise_failure(run: Run) -> None:
+    if run.error:
+        with _naming(run.media):
+            raise run.error
+
+
+@contextmanager
+def _naming(media: Ref) -> Iterator[None]:
+    try:
+        yield
+    except ScenewrightError as error:
+        raise type(error)(f"{quoted(media.name)}: {error}") from None
