@@ -14,7 +14,7 @@ ScenewrightError
 
 from collections.abc import Iterable
 
-_MOST_LISTED = 12
+_MOST_LISTED = 40
 _LONGEST_SHOWN = 200
 
 

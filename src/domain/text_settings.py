@@ -67,9 +67,9 @@ def style_of(source: Source) -> TextStyle:
     return TextStyle(**values)
 
 
-def restyled(style: TextStyle, asked: dict[str, Any]) -> TextStyle:
-    style = attrs.evolve(style, **asked)
-    if not _FONT_FIELDS & asked.keys():
+def restyled(old: TextStyle, asked: dict[str, Any]) -> TextStyle:
+    style = attrs.evolve(old, **asked)
+    if not _FONT_FIELDS.intersection(changed_fields(old, style)):
         return style
     return attrs.evolve(style, font_name=style.font_name or DEFAULT_FONT, font_size=style.size)
 

@@ -124,3 +124,27 @@ class RawObs:
         self.batch([("RemoveScene", {"sceneName": scene}) for scene in old.values()])
         self.batch([("RemoveInput", {"inputName": name}) for name in inputs.values()])
         wait_for(lambda: self.scenes() == [HOME_SCENE] and not self.inputs())
+
+
+def state_of(obs):
+    """Everything that an edit can change, by name, without ids."""
+
+    def filters(name):
+        return obs("GetSourceFilterList", sourceName=name)["filters"]
+
+    def shaped(item):
+        transform = dict(item["sceneItemTransform"])
+        derived = ["width", "height", "sourceWidth", "sourceHeight"]
+        unused = ["boundsWidth", "boundsHeight"] * (transform["boundsType"] == "OBS_BOUNDS_NONE")
+        kept = {k: v for k, v in transform.items() if k not in derived + unused}
+        flags = ["sourceName", "sceneItemEnabled", "sceneItemLocked", "sceneItemBlendMode"]
+        return {key: item[key] for key in flags} | kept
+
+    def audio(name):
+        parts = ["Mute", "Volume", "AudioBalance", "AudioSyncOffset", "AudioTracks"]
+        return obs.batch([(f"GetInput{part}", {"inputName": name}) for part in parts])
+
+    return {
+        "scenes": {name: ([*map(shaped, obs.items(name))], filters(name)) for name in obs.scenes()},
+        "inputs": {name: (obs.settings(name), filters(name), audio(name)) for name in obs.inputs()},
+    }

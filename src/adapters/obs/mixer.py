@@ -1,13 +1,13 @@
 """The `Mixer` port, and the requests that read and write one input's audio."""
 
 import asyncio
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from scenewright.adapters.obs.connection import Connection, Request, Response
 from scenewright.adapters.obs.session import Json
-from scenewright.application.ports.mixer import Reading
 from scenewright.domain.errors import ObsUnreachable
+from scenewright.domain.levels import Reading
 from scenewright.domain.scenes.model import (
     COLOR,
     FREETYPE_TEXT,
@@ -22,6 +22,9 @@ from scenewright.domain.scenes.model import (
 )
 
 _METER_EVENTS = 1 << 16
+# The first peaks of a new meter come from memory that OBS has not initialised.
+_WARM_UP_REPORTS = 3
+_REPORT_EVERY_S = 0.05
 _MONITOR_PREFIX = "OBS_MONITORING_TYPE_"
 _SILENT_FAMILIES = frozenset({SCENE, GROUP, COLOR, IMAGE, GDI_TEXT, FREETYPE_TEXT})
 # Our field -> the end of OBS's Get and Set requests, and their field.
@@ -73,15 +76,17 @@ class ObsMixer:
 
     async def listen(self, seconds: float) -> dict[str, list[Reading]]:
         readings: dict[str, list[Reading]] = defaultdict(list)
+        reports: Counter[str] = Counter()
 
         def collect(_event: str, data: Json) -> None:
             for meter in data.get("inputs", ()):
-                if channels := meter["inputLevelsMul"]:
-                    loudest = map(max, zip(*channels, strict=True))
-                    readings[meter["inputName"]].append(Reading(*loudest))
+                name, channels = meter["inputName"], meter["inputLevelsMul"]
+                reports[name] += bool(channels)
+                trusted = channels if channels and reports[name] > _WARM_UP_REPORTS else [(0, 0, 0)]
+                readings[name].append(Reading(*map(max, zip(*trusted, strict=True))))
 
         async with self._obs.listening(_METER_EVENTS, collect) as session:
-            await asyncio.sleep(seconds)
+            await asyncio.sleep(seconds + _WARM_UP_REPORTS * _REPORT_EVERY_S)
             if not session.alive:
                 raise ObsUnreachable("The connection to OBS dropped while measuring.")
         await self._obs.call("GetVersion")  # A frozen OBS sends no levels; that is not silence.

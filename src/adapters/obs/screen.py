@@ -2,7 +2,7 @@
 
 import asyncio
 from base64 import b64decode
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from scenewright.adapters import pictures
 from scenewright.adapters.obs import versions
@@ -54,9 +54,15 @@ class ObsScreen:
             )
         return pictures.identify(data)
 
-    async def sample(self, scene: Ref, canvas: Size, areas: Sequence[Rect]) -> list[list[Pixel]]:
-        data = await self._take(scene, "png", 100, _scaling(canvas, _SAMPLING_BOX))
-        return await asyncio.to_thread(pictures.sample, data, canvas, areas)
+    async def sample(
+        self, areas: Mapping[Ref, Sequence[Rect]], canvas: Size
+    ) -> dict[Ref, list[list[Pixel]]]:
+        scale = _scaling(canvas, _SAMPLING_BOX)
+        replies = await self._obs.batch([_request(ref, "png", _QUICK_PNG, scale) for ref in areas])
+        return {
+            scene: await asyncio.to_thread(pictures.sample, _bytes(reply), canvas, areas[scene])
+            for scene, reply in zip(areas, replies, strict=True)
+        }
 
     async def opaque(self, sources: Sequence[Ref]) -> list[bool]:
         small = {"imageWidth": 64, "imageHeight": 64}

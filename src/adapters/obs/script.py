@@ -1,6 +1,6 @@
 """Changes as an ordered list of requests, and a record of which of them OBS carried out."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import partial
 from secrets import token_hex
 
@@ -21,7 +21,18 @@ _FRONT = 8192  # The highest index that OBS takes; it stops at the last item.
 class Script:
     """`requests` can each be taken back. `removals` cannot, so they run after all else held."""
 
-    def __init__(self, changes: Sequence[Change], *, has_uuids: bool, can_clip: bool) -> None:
+    def __init__(
+        self,
+        changes: Sequence[Change],
+        *,
+        has_uuids: bool,
+        can_clip: bool,
+        alone: Collection[str] = (),
+    ) -> None:
+        """`alone` holds the keys of items that have their scene to themselves."""
+        self._alone = alone
+        self.moved: list[Item] = []
+
         self.requests: list[Request] = []
         self.removals: list[Request] = []
         self.sources: dict[str, Ref] = {}
@@ -65,6 +76,7 @@ class Script:
         for old, new in kept_items:
             self._shape(old, new)
         moved = [new for old, new in kept_items if old.index != new.index]
+        self._raise_unindexed(changes)
         self._order(new_items, moved, gone_items)
         for item in gone_items:
             if item.enabled:
@@ -128,6 +140,8 @@ class Script:
     def _shape(self, before: Item, after: Item) -> None:
         by_hand = after.transform.clip and not self._can_clip
         resized = by_hand and before.size != after.size and not after.size.empty
+        if not self._can_clip:
+            transforms.refuse_new_mirroring(before, after)
         if before.transform != after.transform or resized:
             transform, note = transforms.to_obs(after, can_clip=self._can_clip)
             self._set(after, "Transform", transform)
@@ -139,6 +153,13 @@ class Script:
         if before.blend != after.blend:
             self._set(after, "BlendMode", BLEND_PREFIX + after.blend.name)
 
+    def _raise_unindexed(self, changes: Sequence[Change]) -> None:
+        """Items without an index end in front, in order, even if some were made earlier."""
+        items = [new for _, new, _ in changes if isinstance(new, Item) and new.index is None]
+        if len(items) > 1 and any(item.id >= 0 for item in items):
+            for item in items:
+                self._move(item, _FRONT)
+
     def _order(self, new: list[Item], moved: list[Item], gone: list[Item]) -> None:
         placed = [item for item in (*new, *moved) if item.index is not None]
         # With all that moves or goes out of the way, each index counts only settled items.
@@ -146,9 +167,14 @@ class Script:
             scenes = {item.scene for item in placed}
             for item in (*moved, *gone):
                 if item.scene in scenes:
-                    self._set(item, "Index", _FRONT)
+                    self._move(item, _FRONT)
         for item in sorted(placed, key=lambda item: item.index or 0):
-            self._set(item, "Index", item.index)
+            self._move(item, item.index or 0)
+
+    def _move(self, item: Item, index: int) -> None:
+        if item.key not in self._alone:
+            self.moved.append(item)
+            self._set(item, "Index", index)
 
     def _set(self, item: Item, part: str, value: object) -> None:
         self.requests.append(

@@ -8,6 +8,7 @@ from scenewright.adapters.obs.connection import Connection, Request, Response
 from scenewright.adapters.obs.ids import ids_of, private_request
 from scenewright.adapters.obs.mixer import audio_from, audio_reads
 from scenewright.adapters.obs.session import Json
+from scenewright.adapters.obs.veil import unveiled
 from scenewright.application.ports.sources import Activity, ListedInput
 from scenewright.domain.errors import ObsFailure, quoted
 from scenewright.domain.scenes.directory import TEMPORARY_PREFIX, Directory, Selector
@@ -107,7 +108,7 @@ def _source(ref: Ref, responses: Sequence[Response]) -> Source | None:
     if not all(response.ok for response in responses[:3]):
         return None
     private, filters = (response.data for response in responses[:2])
-    return Source(
+    source = Source(
         ref.id,
         ref.name,
         ref.kind,
@@ -121,6 +122,7 @@ def _source(ref: Ref, responses: Sequence[Response]) -> Source | None:
             for index, entry in enumerate(filters["filters"])
         },
     )
+    return unveiled(source)
 
 
 def _notes(ref: Ref, private: Json) -> Settings:

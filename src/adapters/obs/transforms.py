@@ -88,3 +88,18 @@ def to_obs(item: Item, *, can_clip: bool) -> tuple[Json, str]:
         # OBS reports boxes under 1 pixel but does not take them.
         theirs["boundsWidth"], theirs["boundsHeight"] = (max(1, side) for side in transform.box)
     return theirs, note
+
+
+def refuse_new_mirroring(before: Item, after: Item) -> None:
+    """Before 30.2, OBS ignores mirroring in a stretched box and draws it outside any other."""
+
+    def goes_wrong(transform: Transform) -> bool:
+        axes = zip((transform.scale_x, transform.scale_y), transform.box_align.shares, strict=True)
+        stretched = transform.bounds is Bounds.STRETCH or transform.clip
+        return bool(transform.box) and any(s < 0 and (stretched or at != 0.5) for s, at in axes)
+
+    if goes_wrong(after.transform) and not goes_wrong(before.transform):
+        raise Conflict(
+            "This OBS cannot mirror an item that has a width and height. Size it with scaleX and "
+            "scaleY instead, or upgrade to OBS 30.2."
+        )

@@ -1,6 +1,7 @@
 """The `Writer` port: run a script, wait until OBS shows it, and read everything back."""
 
 import asyncio
+from collections import Counter
 from collections.abc import Sequence
 
 import attrs
@@ -11,12 +12,13 @@ from scenewright.adapters.obs.scenes import ObsScenes
 from scenewright.adapters.obs.script import Script
 from scenewright.adapters.obs.sources import ObsSources
 from scenewright.application.ports.writer import Written
-from scenewright.domain.errors import ObsUnreachable, OutcomeUnknown, ScenewrightError
+from scenewright.domain.errors import Conflict, ObsUnreachable, OutcomeUnknown, ScenewrightError
 from scenewright.domain.safety.settings import VIDEO_FILTER_RULES
 from scenewright.domain.scenes.changes import Change, Entity, added, edited, removed
 from scenewright.domain.scenes.directory import CONTAINERS
 from scenewright.domain.scenes.model import FREETYPE_TEXT, GDI_TEXT, GROUP, Item, Ref, Source
 
+_CANNOT_CREATE = (700, 703)
 _RELEASE_POLLS = 25
 _RELEASE_POLL_S = 0.01
 _NEXT_FRAME = Request("Sleep", {"sleepFrames": 1})
@@ -30,9 +32,7 @@ class ObsWriter:
 
     async def write(self, changes: Sequence[Change], *, in_one_frame: bool = False) -> Written:
         can_clip = await self._obs.speaks(versions.CROP_TO_BOUNDS)
-        script = Script(
-            changes, has_uuids=await self._obs.speaks(versions.UUIDS), can_clip=can_clip
-        )
+        script = await self._script(changes, can_clip)
         responses = await self._obs.batch(script.requests, halt=True, in_one_frame=in_one_frame)
         script.record(responses)
         try:
@@ -61,6 +61,24 @@ class ObsWriter:
             noun = "Scene" if ref.has_items else "Input"
             requests.append(Request(f"Remove{noun}", {f"{noun.lower()}Name": ref.name}))
         await self._obs.batch(requests)
+
+    async def _script(self, changes: Sequence[Change], can_clip: bool) -> Script:
+        """OBS crashes if the only item of a scene is given an index above 0."""
+        has_uuids = await self._obs.speaks(versions.UUIDS)
+        script = Script(changes, has_uuids=has_uuids, can_clip=can_clip)
+        known = Counter(c.subject.scene for c in changes if isinstance(c.subject, Item))
+        doubtful = list({i.key: i for i in script.moved if known[i.scene] == 1}.values())
+        lists = await self._scenes.items([item.scene for item in doubtful])
+        alone = {
+            item.key
+            for item, present in zip(doubtful, lists, strict=True)
+            if all(other.id == item.id for other in present)
+        }
+        return (
+            Script(changes, has_uuids=has_uuids, can_clip=can_clip, alone=alone)
+            if alone
+            else script
+        )
 
     async def _remove(self, script: Script, changes: Sequence[Change]) -> ScenewrightError | None:
         # An input is gone, and so "not found", as soon as its last item is.
@@ -110,6 +128,11 @@ class ObsWriter:
 def _first_failure(responses: Sequence[Response]) -> ScenewrightError | None:
     try:
         for response in responses:
+            if response.type == "CreateSceneItem" and response.code in _CANNOT_CREATE:
+                raise Conflict(
+                    "OBS would not place a source: a scene cannot lie inside itself, even by way "
+                    "of others, and a source that has been deleted cannot be placed."
+                )
             response.require()
     except ScenewrightError as error:
         return error

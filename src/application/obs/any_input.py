@@ -48,6 +48,8 @@ class Workshop(NamedTuple):
     notes: list[str]
     folder: str | None = None
     """Where relative paths start, if not in the working folder."""
+    unseen: set[str] | None = None
+    """Collects the files that only OBS can vouch for."""
 
     def newest_kind(self, wanted: str) -> str | None:
         kinds = [kind for kind in self.abilities.input_kinds if family(kind) == wanted]

@@ -13,7 +13,6 @@ from scenewright.application.obs.choices import (
     Name,
     OfItem,
     OfSource,
-    given,
     pick,
     require_any,
 )
@@ -201,7 +200,7 @@ async def scene_item_transform_set(op: SetTransform, ports: Ports) -> ItemTransf
         return found.moved(op.reshaped(op.applied(found.transform, canvas)))
 
     found, naming = await _change("scene_item_transform_set", op, ports, change)
-    if found.item.transform.box and given(op, "scale_x", "scale_y"):
+    if found.item.transform.box and {op.scale_x, op.scale_y} - {None, 1, -1}:
         note = "The item has a box, which decides its size. Give width and height to resize it."
         naming["notes"] = [*(naming["notes"] or ()), note]
     return ItemTransform(**naming | placed(found.item, found.box))

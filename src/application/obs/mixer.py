@@ -13,10 +13,9 @@ from scenewright.application.obs.shapes import InputEcho, echo
 from scenewright.application.operation import Access, operation
 from scenewright.application.ports import Ports
 from scenewright.domain.errors import Conflict, InvalidArgument, quoted
+from scenewright.domain.levels import LOUDEST_FADER_DB
 from scenewright.domain.scenes.directory import INPUTS
 from scenewright.domain.scenes.model import Audio, Monitor, Ref, Source, multiplier
-
-LOUDEST_DB = 26
 
 
 def audio_of(source: Source) -> Audio:
@@ -29,7 +28,8 @@ def audio_of(source: Source) -> Audio:
 class Volume:
     muted: Annotated[bool | None, Param("Silence it.", obvious=True)] = None
     volume_db: Annotated[
-        float | None, Param("0 leaves the level as it is.", ge=-100, le=LOUDEST_DB, obvious=True)
+        float | None,
+        Param("0 leaves the level as it is.", ge=-100, le=LOUDEST_FADER_DB, obvious=True),
     ] = None
     volume_mul: Annotated[float | None, Param("Instead of volumeDb.", ge=0, le=20)] = None
 

@@ -21,7 +21,7 @@ def path_for_obs(path: str, extensions: tuple[str, ...], workshop: Workshop) -> 
                 f"OBS is on another machine, so {quoted(path)} must be an absolute path there."
             )
         files.locate(path)  # The read roots bind a remote OBS too.
-        return path
+        return _unseen(path, workshop)
     if not is_absolute_anywhere(path):
         path = path.replace("\\", "/")  # Scene files travel between systems.
     located = files.locate(path, workshop.folder)
@@ -31,8 +31,14 @@ def path_for_obs(path: str, extensions: tuple[str, ...], workshop: Workshop) -> 
         # Through a tunnel, a container or WSL, loopback leads to a machine with other files.
         if not is_absolute_anywhere(path):
             raise
-        return path
+        return _unseen(path, workshop)
     return located
+
+
+def _unseen(path: str, workshop: Workshop) -> str:
+    if workshop.unseen is not None:
+        workshop.unseen.add(path)
+    return path
 
 
 def file_stem(path: str) -> str:

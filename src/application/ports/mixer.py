@@ -1,15 +1,8 @@
 from collections.abc import Sequence
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
+from scenewright.domain.levels import Reading
 from scenewright.domain.scenes.model import Audio, Ref
-
-
-class Reading(NamedTuple):
-    """One meter report, as linear levels of the loudest channel, after filters."""
-
-    rms: float
-    peak: float
-    peak_before_fader: float
 
 
 class Mixer(Protocol):

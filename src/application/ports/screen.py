@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple, Protocol
 
 from scenewright.domain.geometry import Point, Rect, Size
@@ -36,8 +36,10 @@ class Screen(Protocol):
         With no format it is PNG if that keeps the reply under 1 MB, and otherwise JPEG.
         """
 
-    async def sample(self, scene: Ref, canvas: Size, areas: Sequence[Rect]) -> list[list[Pixel]]:
-        """For each area of the canvas, an even spread of its pixels as red, green, blue, alpha."""
+    async def sample(
+        self, areas: Mapping[Ref, Sequence[Rect]], canvas: Size
+    ) -> dict[Ref, list[list[Pixel]]]:
+        """For each area of each scene, an even spread of its pixels: red, green, blue, alpha."""
 
     async def opaque(self, sources: Sequence[Ref]) -> list[bool]:
         """Whether each source's picture is solid all over."""

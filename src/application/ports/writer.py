@@ -17,8 +17,8 @@ class Writer(Protocol):
     async def write(self, changes: Sequence[Change], *, in_one_frame: bool = False) -> Written:
         """Make the changes. A new input needs a new item among them.
 
-        Items that are new, or whose `index` changes, end up at that index; the rest keep their
-        order. A new item is placed before it is shown.
+        Items that are new, or whose `index` changes, end up at that index; those without
+        one go in front; the rest keep their order. A new item is placed before it is shown.
         """
 
     async def discard(self, leftovers: Sequence[Ref]) -> None:

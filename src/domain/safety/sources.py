@@ -14,11 +14,14 @@ STREAM_FORMATS = (
     *("mjpeg", "mpjpeg", "h264", "hevc", "mp3", "aac", "ogg", "wav", "flac"),
 )
 IMAGE_EXTENSIONS = ("png", "jpg", "jpeg", "gif", "webp", "bmp", "tga", "psd", "jxr", "tif", "tiff")
+AUDIO_EXTENSIONS = (
+    *("mp3", "wav", "m4a", "aac", "flac", "ogg", "oga", "opus", "aif", "aiff", "wma", "ac3"),
+    *("mka", "caf"),
+)
 MEDIA_EXTENSIONS = (
     *("mp4", "m4v", "mov", "mkv", "webm", "avi", "flv", "ts", "m2ts", "mts", "mpg", "mpeg"),
     *("wmv", "mxf", "ogv", "3gp", "vob", "asf", "nut", "y4m", "gif", "apng"),
-    *("mp3", "wav", "m4a", "aac", "flac", "ogg", "oga", "opus", "aif", "aiff", "wma", "ac3"),
-    *("mka", "caf", "png", "jpg", "jpeg", "webp", "bmp"),
+    *("png", "jpg", "jpeg", "webp", "bmp", *AUDIO_EXTENSIONS),
 )
 HEAD_BYTES = 512
 

@@ -153,8 +153,12 @@ def summary(change: Change) -> str:
     if before is None or after is None:
         verbs = ("placed", "took out") if isinstance(change.subject, Item) else ("added", "removed")
         return f"{verbs[after is None]} {label(change.subject)}"
-    parts = dict.fromkeys(".".join(path[:2]) for path, _, _ in differences(before, after))
-    return f"changed {', '.join(parts)} of {label(after)}"
+    return f"changed {', '.join(changed_parts(change))} of {label(after)}"
+
+
+def changed_parts(change: Change) -> list[str]:
+    paths = (path[:2] for path, _, _ in differences(change.before, change.after))
+    return list(dict.fromkeys(map(".".join, paths)))
 
 
 def follow(aliases: Aliases, key: str) -> str:

@@ -40,7 +40,7 @@ async def _examine(wiring: Wiring, *, self_test: bool) -> bool:
     async with wiring as ports:
         results = [await _check(name, check, ports) for name, check in _CHECKS.items()]
         if self_test and results[0]:
-            from scenewright.application.obs.self_test import run_self_test
+            from scenewright.entrypoints.cli.self_test import run_self_test
 
             async for name, fault in run_self_test(ports):
                 _say("FAIL" if fault else "ok", "self-test", f"{name}: {fault}" if fault else name)
