@@ -9,10 +9,21 @@ from scenewright.application.declaration import Param, declared
 from scenewright.application.media.action import Writes, media_action
 from scenewright.application.media.index import index_of
 from scenewright.application.media.outcome import Outcome
-from scenewright.application.media.pieces import encode_joined
+from scenewright.application.media.pieces import ON_TIME, encode_joined
 from scenewright.application.media.work import Stage, Staged, Work, together
-from scenewright.domain.editing.encoding import NO_VIDEO, Selection, select, video_encoding
-from scenewright.domain.editing.joins import canvas_of, conformed, obstacle_to_copying
+from scenewright.domain.editing.encoding import (
+    NO_VIDEO,
+    Selection,
+    audio_encoding,
+    select,
+    video_encoding,
+)
+from scenewright.domain.editing.joins import (
+    canvas_of,
+    conformed,
+    copied_sound_drifts,
+    obstacle_to_copying,
+)
 from scenewright.domain.editing.media import WHOLE, Media
 from scenewright.domain.errors import InvalidArgument, Refused, quoted
 from scenewright.domain.safety.ffmpeg.inputs import listing, opening_list
@@ -101,11 +112,19 @@ async def _copy(
             faults[:] = [line]
 
     opened = opening_list(list_path, {media.demuxer for media in files})
-    args = [*opened, *kept.maps(), "-c", "copy", *staged.arguments]
+    drifts = copied_sound_drifts(files, kept)
+    sound = (
+        [*ON_TIME, *audio_encoding(kept.audio, staged.container)] if drifts else ["-c:a", "copy"]
+    )
+    args = [*opened, *kept.maps(), "-c:v", "copy", *sound, *staged.arguments]
     finished = await work.ffmpeg(args, Stage(seconds), log=hear, level="warning")
     if faults:
         return "the frames of the inputs overlap in time"
-    return "an input could not be copied cleanly" if finished.errors else None
+    if finished.errors:
+        return "an input could not be copied cleanly"
+    if drifts:
+        work.warn("The video was copied, but the sound was re-encoded to keep it in step.")
+    return None
 
 
 async def _hidden_frames(work: Work, media: Media) -> str | None:

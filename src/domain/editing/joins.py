@@ -8,6 +8,7 @@ from scenewright.domain.editing.encoding import (
     GAPLESS,
     Selection,
     VideoEncoding,
+    is_lossless,
     track_tags,
 )
 from scenewright.domain.editing.media import Media, Stream
@@ -32,6 +33,7 @@ _MUST_MATCH = {
     "extradata_hash": "encoder settings",
 }
 _RAGGED_END_SECONDS = 0.25
+_MOST_FILES_WITH_PADDING = 3
 _FULL_QUALITY = ("-crf", "18", "-preset", "fast")
 """The caller asked for an edit, not for a smaller file."""
 
@@ -58,6 +60,12 @@ def obstacle_to_copying(
         if any(end and (media.duration or 0) - end > _RAGGED_END_SECONDS for end in ends):
             return f"the sound of {quoted(media.path)} ends early"
     return None
+
+
+def copied_sound_drifts(files: Sequence[Media], kept: Selection) -> bool:
+    """Each copied join keeps up to 45 ms of a lossy encoder's padding, which players add up."""
+    lossy = not all(is_lossless(track.codec) for track in kept.audio)
+    return kept.video is not None and lossy and len(files) > _MOST_FILES_WITH_PADDING
 
 
 def _difference(ours: Stream, theirs: Stream) -> str | None:

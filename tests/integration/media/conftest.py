@@ -1,4 +1,4 @@
-"""Every test here runs once for each build of ffmpeg, in an empty working folder."""
+"""Tests here run once for each build of ffmpeg, in an empty working folder."""
 
 import os
 import shlex
@@ -12,7 +12,7 @@ from tests.integration.media.studio import Build, Studio
 
 _OTHER_RELEASE = os.environ.get("SCENEWRIGHT_TEST_ROOT")
 _ONLY_FOLDER = os.environ.get("SCENEWRIGHT_TEST_FFMPEG_DIR")
-_BUILDS = ["chosen"] if _ONLY_FOLDER else ["system", *(["other"] if _OTHER_RELEASE else [])]
+BUILDS = ["chosen"] if _ONLY_FOLDER else ["system", *(["other"] if _OTHER_RELEASE else [])]
 
 
 def _wrap(root: Path, program: str, folder: Path) -> None:
@@ -25,7 +25,7 @@ def _wrap(root: Path, program: str, folder: Path) -> None:
     (folder / program).chmod(0o755)
 
 
-@pytest.fixture(scope="session", params=_BUILDS)
+@pytest.fixture(scope="session", params=BUILDS)
 def build(request: pytest.FixtureRequest, tmp_path_factory: pytest.TempPathFactory) -> Build:
     folder = tmp_path_factory.mktemp("ffmpeg")
     search = _ONLY_FOLDER

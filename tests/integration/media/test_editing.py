@@ -271,3 +271,21 @@ async def test_typed_arguments_cannot_carry_options(
 ) -> None:
     with pytest.raises(InvalidArgument, match=next(iter(smuggled))):
         await studio.call("convert", input="a.mp4", output="b.mp4", **smuggled)
+
+
+@pytest.mark.parametrize("name", ["part.mp4", "part.mkv"])
+async def test_many_copied_joins_do_not_add_up_their_encoder_padding(
+    studio: Studio, name: str
+) -> None:
+    studio.build.run("-ss", "0.8", "-t", "0.4", "-i", studio.clip("talk.mp4"), "-c:a", "aac", name)
+
+    result = await studio.ok("concat", input_paths=[name] * 20, output="all.mp4")
+
+    # Many players ignore the timestamps within a track, and play its samples back to back.
+    samples = studio.build.run("-i", "all.mp4", "-ar", "8000", "-f", "s16le", "-")[0]
+    assert len(samples) / 16_000 == pytest.approx(result["output"]["duration"], abs=0.05)
+    assert (result["method"], studio.frames("all.mp4")) == ("copy", list(range(24, 36)) * 20)
+    stamps = studio.probe("all.mp4", "-select_streams", "v", "-show_packets")["packets"]
+    times = sorted(float(packet["pts_time"]) for packet in stamps)
+    due = [time - times[0] for time in times[6::12]]
+    assert studio.beeps("all.mp4") == pytest.approx(due, abs=0.025)

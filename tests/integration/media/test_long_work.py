@@ -15,9 +15,13 @@ from mcp import Client, StdioServerParameters
 
 from scenewright.adapters.ffmpeg.transcoder import FfmpegTranscoder
 from scenewright.application.media.jobs import Jobs
+from tests.integration.media.conftest import BUILDS
 from tests.integration.media.studio import Studio
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="uses POSIX signals")
+pytestmark = [
+    pytest.mark.skipif(sys.platform == "win32", reason="uses POSIX signals"),
+    pytest.mark.parametrize("build", BUILDS[:1], indirect=True),  # None depends on the version.
+]
 
 COMMAND = [sys.executable, "-m", "scenewright"]
 
