@@ -7,7 +7,8 @@ from typing import Annotated, Any, Literal
 
 from scenewright.application.arguments import faults_at, parse, reader
 from scenewright.application.declaration import Param, declared, fields_of, snake_case
-from scenewright.domain.errors import ConfigError, InvalidArgument
+from scenewright.domain.errors import ConfigError, InvalidArgument, quoted
+from scenewright.domain.toml_text import WINDOWS_PATH_HINT, parse_toml
 
 _MAX_CONFIG_BYTES = 1 << 20
 
@@ -103,8 +104,6 @@ def load_config(chosen: str | None, environ: Mapping[str, str]) -> Config:
 
 
 def _read_file(path: str) -> dict[str, Any]:
-    from scenewright.domain.toml_text import parse_toml
-
     try:
         with open(path, "rb") as file:
             document = parse_toml(file.read(_MAX_CONFIG_BYTES + 1), _MAX_CONFIG_BYTES)
@@ -112,12 +111,28 @@ def _read_file(path: str) -> dict[str, Any]:
         raise ConfigError(f"Cannot read {path}: {error.strerror}.") from None
     except InvalidArgument as error:
         raise ConfigError(f"In {path}: {error}") from None
-    # Other programs' sections are ignored, but a setting of ours must not be lost among them.
-    homes = {key: section for section, key in VARIABLES.values()} | {s: s for s in _SECTIONS}
-    for name in document:
-        if name not in _SECTIONS and (home := homes.get(name.lower())):
-            raise ConfigError(f"In {path}: write {name} under, or as, the heading [{home}].")
+    for name, table in document.items():
+        _refuse_misreading(path, name, table)
     return document
+
+
+def _refuse_misreading(path: str, name: str, table: Any) -> None:
+    """Other programs' sections are ignored, but a setting of ours must not be lost or garbled."""
+    homes = {key: section for section, key in VARIABLES.values()}
+    if name in _SECTIONS:
+        for key, value in table.items() if isinstance(table, dict) else ():
+            texts = value if isinstance(value, list) else [value]
+            if key != "password" and any(c < " " for text in texts for c in str(text)):
+                problem = f"{name}.{key} holds a control character."
+                raise ConfigError(f"In {path}: {problem} {WINDOWS_PATH_HINT}")
+    elif name in homes:
+        raise ConfigError(f"In {path}: {name} belongs under the heading [{homes[name]}].")
+    elif isinstance(table, dict):
+        from difflib import get_close_matches
+
+        for meant in get_close_matches(name.lower().strip(), _SECTIONS, n=1, cutoff=0.8):
+            if any(homes.get(key) == meant for key in table):
+                raise ConfigError(f"In {path}: the heading {quoted(name)} should be [{meant}].")
 
 
 def _from_environment(variable: str, text: str) -> Any:

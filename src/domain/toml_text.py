@@ -1,6 +1,5 @@
 """Read the bytes of a TOML file that a person wrote."""
 
-import tomllib
 from typing import Any
 
 from scenewright.domain.errors import InvalidArgument
@@ -9,6 +8,8 @@ WINDOWS_PATH_HINT = "Put a Windows path in single quotes, as in 'C:\\media\\logo
 
 
 def parse_toml(data: bytes, most_bytes: int) -> dict[str, Any]:
+    import tomllib
+
     if len(data) > most_bytes:
         raise InvalidArgument(f"the file is larger than the limit of {most_bytes} bytes.")
     try:

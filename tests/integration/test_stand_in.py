@@ -34,7 +34,8 @@ async def tools(environment):
 
 async def test_on_windows_every_style_goes_to_gdi_plus(tools, windows):
     added = await tools.text_add(
-        sceneName="Main", textName="Title", text="配信 Live", fontSize=64, bold=True, strikeout=True,
+        sceneName="Main", textName="Title", text="配信 Live", fontSize=64, bold=True,
+        strikeout=True,
         textColor="#102030", textOpacity=80, backgroundColor="18212f", outlineColor="#000080",
         outlineSize=3, align="center", verticalAlign="bottom", antialiasing=False,
     )  # fmt: skip

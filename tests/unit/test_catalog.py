@@ -94,7 +94,8 @@ async def test_failures_take_the_envelope_and_an_unknown_tool_is_the_protocols_e
 
 
 def test_no_request_can_reach_outputs_hotkeys_secrets_or_files():
-    forbidden = "Start|Stop|Toggle|Pause|Resume|Hotkey|Vendor|Profile|Service|Output|Save|Button|Persistent|SetVideo|Replay|Virtual"
+    forbidden = "Start|Stop|Toggle|Pause|Resume|Hotkey|Vendor|Profile|Service|Output|Save|Button"
+    forbidden += "|Persistent|SetVideo|Replay|Virtual"
 
     assert [name for name in READS | WRITES if re.search(forbidden, name)] == []
     assert all(name.startswith("Get") or name == "Sleep" for name in READS)

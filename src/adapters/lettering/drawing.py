@@ -104,7 +104,7 @@ def _lines(style: TextStyle, main: Face, library: Library) -> list[list[Run]]:
         whole = face_for(glyphs) if needs_shaping(text) else None
         faces, face = [], main
         for position, character in enumerate(text):
-            if character == " " and face.bitmap_size:
+            if character == " ":
                 face = main
             elif text[position + 1 : position + 2] == "\ufe0f":  # Asks for the emoji form.
                 face = face_for(character + "\U0001f600") or face_for(character) or main

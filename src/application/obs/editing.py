@@ -96,7 +96,7 @@ class Edit:
             raise
         self._forget(provisional)
         self._record(_as_recorded(self._transaction.done, changes))
-        await staging.start_media()
+        await staging.start_media([state for state in states if isinstance(state, Item)])
         await self._tidy_holds(changes)
         return [
             attrs.evolve(state, size=staging.sizes.get(state.source.id, state.size))

@@ -24,6 +24,7 @@ from scenewright.domain.scenes.model import MEDIA, SCENE, Audio, Item, Ref, Sour
 
 _OFF_CANVAS = Transform(x=-90_000, y=-90_000)
 _STOP_SETTLES_S = 0.12
+_FIRST_PICTURE_S = 1.0
 
 
 class Staging:
@@ -31,6 +32,7 @@ class Staging:
         self._transaction, self._directory, self._prove = transaction, directory, prove
         self._ports = transaction.ports
         self._staged: dict[str, Entity] = {}
+        self._to_play: list[Ref] = []
         self._to_start: list[Ref] = []
         self.sizes: dict[str, Size] = {}
         """By source id: the sizes seen here, as stopped media reports none."""
@@ -59,15 +61,23 @@ class Staging:
         await self._quiet([(s, homes[s.id]) for s in inputs if s.family == MEDIA], autoplay)
         return [self._remaining(change) for change in changes]
 
-    async def start_media(self) -> None:
-        """Call it once the edit is written: OBS starts only what it has begun to show."""
+    async def start_media(self, items: list[Item]) -> None:
+        """Call it with the written items: OBS starts only what it has begun to show."""
+        ports = self._ports
+        due = [i for i in items if i.source in self._to_play and not self.sizes[i.source.id].empty]
 
         async def showing() -> bool:
-            return all(each.showing for each in await self._ports.sources.activity(self._to_start))
+            return all(each.showing for each in await ports.sources.activity(self._to_start))
+
+        async def pictured() -> bool:
+            shown = await ports.scenes.placements(self._to_play, list({i.scene for i in due}))
+            return not any(item.size.empty for item in shown if item.key in {i.key for i in due})
 
         if self._to_start:
-            await until(showing, self._ports.clock)
-            await self._ports.playback.act(self._to_start, Action.RESTART)
+            await until(showing, ports.clock)
+            await ports.playback.act(self._to_start, Action.RESTART)
+        if due:  # So that a check or a screenshot that follows sees it.
+            await until(pictured, ports.clock, _FIRST_PICTURE_S)
 
     async def _write(self, keys: list[str], changes: list[Change]) -> None:
         self._staged |= zip(keys, await self._transaction.write(changes), strict=True)
@@ -132,9 +142,10 @@ class Staging:
             keys.append(wanted.id)
             steps.append(Change(copy, ready))
             if wanted.id in autoplay and not starts_when_shown:
+                self._to_play.append(Ref(copy.id, wanted.name, wanted.kind))
                 if not (scene.showing and home.enabled and file_of(wanted)):
                     continue  # OBS restarts only what is showing, so this is left running.
-                self._to_start.append(Ref(copy.id, wanted.name, wanted.kind))
+                self._to_start.append(self._to_play[-1])
             to_stop[copy.ref] = file_of(wanted) is not None
         await self._write(keys, steps)
         await self._stop(to_stop)

@@ -134,17 +134,23 @@ def covered_problem(layer: Layer, above: list[Layer]) -> Problem:
 def text_problems(stack: Stack, position: int) -> Iterator[Problem]:
     layer = stack.layers[position]
     assert layer.style
-    ink, panel = layer.ink.overlap(stack.frame), None
-    for other in stack.near(position, in_front=False):
-        if other.style:
-            # The same words just behind are a drop shadow.
-            if other.style.text != layer.style.text and other.ink.overlap(ink).area:
-                yield layer.problem(
-                    "text_overlap", f"overlaps the text {quoted(other.source.name)}. Move one."
-                )
-        elif other.box.overlap(ink).area > ink.area * _LEAST_PANEL_SHARE:
-            panel = panel or other
-    if panel and panel.source.family in (COLOR, IMAGE) and not panel.box.holds(ink, slack=2):
+    ink, behind = layer.ink.overlap(stack.frame), stack.near(position, in_front=False)
+    for other in behind:
+        # The same words just behind are a drop shadow.
+        if other.style and other.style.text != layer.style.text and other.ink.overlap(ink).area:
+            name = quoted(other.source.name)
+            yield layer.problem("text_overlap", f"overlaps the text {name}. Move one.")
+    surfaces = [other for other in behind if not other.style]
+    least = ink.area * _LEAST_PANEL_SHARE
+    panel = next((other for other in surfaces if other.box.overlap(ink).area > least), None)
+    if panel is None or panel.source.family not in (COLOR, IMAGE) or panel.box.holds(ink, slack=2):
+        return
+    # Text may run on from one panel to the one beside it.
+    spilled = _outside(ink, panel.box)
+    for other in surfaces[:_MOST_NEIGHBOURS]:
+        if not other.box.overlap(panel.box).area:
+            spilled = [rest for part in spilled for rest in _outside(part, other.box)]
+    if spilled:
         yield layer.problem(
             "text_spill",
             f"at {_shown(layer.box)} spills off {quoted(panel.source.name)} at "

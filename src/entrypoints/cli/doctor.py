@@ -42,7 +42,7 @@ async def _examine(wiring: Wiring, *, self_test: bool) -> bool:
         if self_test and results[0]:
             from scenewright.entrypoints.cli.self_test import run_self_test
 
-            async for name, fault in run_self_test(ports):
+            async for name, fault in run_self_test(ports.config):
                 _say("FAIL" if fault else "ok", "self-test", f"{name}: {fault}" if fault else name)
                 results.append(not fault)
     return all(results)

@@ -34,6 +34,7 @@ CASES = {
         [color("Panel"), text("Subject", text="Far too long for that panel")],
         ["text_spill"],
     ),
+    "across two panels": ([color("L", width=100), color("R", x=100), text("Subject")], []),
     "text_overlap": ([text("Other"), text("Subject", x=60, y=30)], ["text_overlap"]),
     "low_contrast": ([color("Panel", color="#EEEEEE"), text("Subject")], ["low_contrast"]),
     "an outline helps": ([color("Panel", color="#EEEEEE"), text("Subject", outline=True)], []),

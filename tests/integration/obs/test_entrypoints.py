@@ -139,13 +139,13 @@ def test_names_cannot_send_control_codes_to_the_terminal(cli, obs):
     assert "配信" in shown
 
 
-def test_with_nothing_configured_the_local_obs_is_found(cli, sandbox):
+def test_the_password_is_found_in_the_local_obs_own_settings(cli, sandbox):
     home = {"HOME": str(sandbox.home), "XDG_CONFIG_HOME": str(sandbox.home / ".config")}
-    port = cli("doctor", OBS_WEBSOCKET_PASSWORD="", **home).stdout
+    report = cli("doctor", OBS_WEBSOCKET_PASSWORD="", **home).stdout
 
-    assert f"at {sandbox.url}" in port
-    assert all(client in port for client in ("claude mcp add", "Cursor", "VS Code"))
-    assert sandbox.password not in port
+    assert f"at {sandbox.url}" in report
+    assert all(client in report for client in ("claude mcp add", "Cursor", "VS Code"))
+    assert sandbox.password not in report
 
 
 def test_doctor_says_how_to_mend_what_is_missing(cli):

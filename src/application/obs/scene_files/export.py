@@ -1,5 +1,6 @@
 """Write scenes in the scene file format."""
 
+import re
 from typing import Annotated, Any
 
 from scenewright.application.declaration import Param, declared
@@ -57,7 +58,9 @@ async def scene_export(op: ExportScenes, ports: Ports) -> Exported:
         for heading, table in writer.scene(scene, items):
             blocks.append(f"[[{heading}]]\n" + "".join(_lines(table, tomli_w.dumps)))
     omissions = [Omission(name=name, reason=reason) for name, reason in writer.omissions]
-    return Exported(text="\n".join(blocks), exceptions=omissions)
+    # TOML lets these control characters stand unescaped, but a terminal would obey them.
+    text = re.sub("[\x80-\x9f]", lambda c: f"\\u{ord(c.group()):04x}", "\n".join(blocks))
+    return Exported(text=text, exceptions=omissions)
 
 
 async def _with_nested(scenes: list[Ref], ports: Ports) -> dict[Ref, list[Item]]:
