@@ -54,7 +54,8 @@ async def run(folder):
                 ) as theirs,
             ):
                 await simple_read(ours, theirs)
-                await command_line(command, environment)
+                if obs("GetVersion")["obsVersion"] >= "30":  # obsws-cli fails on earlier ones.
+                    await command_line(command, environment)
                 await building(ours, theirs, obs)
                 await media_info(ours, obs, folder)
                 await screenshot(ours, obs, folder)

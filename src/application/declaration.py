@@ -1,6 +1,7 @@
 """How arguments and results are declared. Schemas, validation, flags and docs read these."""
 
 from collections.abc import Callable
+from enum import Enum
 from functools import cache
 from types import NoneType, UnionType
 from typing import (
@@ -48,6 +49,12 @@ class Field(NamedTuple):
     @property
     def required(self) -> bool:
         return self.default is attrs.NOTHING
+
+    @property
+    def shown_default(self) -> str | float | None:
+        """The default as JSON has it, if there is a plain one."""
+        default = self.default.value if isinstance(self.default, Enum) else self.default
+        return default if isinstance(default, str | int | float) and not self.required else None
 
 
 class Picture(NamedTuple):

@@ -1,6 +1,5 @@
 """Plain JSON Schema for a declared class: no `$ref`, no root union, no list-valued `type`."""
 
-from enum import Enum
 from typing import Any, get_args, get_origin
 
 import attrs
@@ -37,9 +36,8 @@ def field_schema(field: Field, naming: Naming, *, brief: bool = False) -> Schema
     schema = _type_schema(field.type, field.param, naming, brief)
     if not (brief and field.param.obvious):
         schema["description"] = field.param.text
-    default = field.default.value if isinstance(field.default, Enum) else field.default
-    if isinstance(default, str | int | float):
-        schema["default"] = default
+    if field.shown_default is not None:
+        schema["default"] = field.shown_default
     return schema
 
 

@@ -60,6 +60,10 @@ async def test_schemas_are_plain_and_valid():
         assert not {"anyOf", "oneOf", "allOf"} & schema.keys()
         assert not re.search(r'"\$ref"|"type": \[', json.dumps(schema))
         assert "outputSchema" not in tool
+        for name, argument in schema["properties"].items():
+            if "default" in argument:
+                assert name not in schema.get("required", ())
+                Draft202012Validator(argument).validate(argument["default"])
         assert find_tool(tool["name"]).name == tool["name"]
 
 

@@ -13,6 +13,7 @@ from scenewright.domain.editing.media import Span
 from scenewright.domain.errors import InvalidArgument
 
 _KEYFRAMES_AHEAD_SECONDS = 12
+_MONO_ON_BOTH_SIDES_LU = 3.01  # OBS plays a mono track at full level in both channels.
 
 
 class FrameIndex(NamedTuple):
@@ -39,10 +40,14 @@ async def cut_clip(path: str, start_ms: float, end_ms: float, ports: Ports) -> s
 
 
 async def loudness_of(path: str, ports: Ports) -> Loudness:
-    """Of the first audio track. See `Loudness.silent`. Raises `MediaFailure` if there is none."""
+    """Of the first audio track as OBS plays it. Raises `MediaFailure` if there is none."""
     async with Work(ports, "loudness") as work, work.time_limit():
         media = await work.source(path)
-        return (await measure(work, media, media.require_audio(1), Stage(media.duration)))[0]
+        tracks = media.require_audio(1)
+        [loudness] = await measure(work, media, tracks, Stage(media.duration))
+    if tracks[0].channels == 1 and not loudness.silent:
+        return loudness._replace(lufs=loudness.lufs + _MONO_ON_BOTH_SIDES_LU)
+    return loudness
 
 
 async def frame_index(path: str, around_ms: float, ports: Ports) -> FrameIndex | None:

@@ -2,7 +2,6 @@
 
 import argparse
 from collections.abc import Sequence
-from enum import Enum
 from typing import Any, NoReturn, get_origin
 
 from scenewright.application.arguments import choices_of
@@ -79,12 +78,12 @@ def _placeholder(field: Field) -> str:
 
 
 def _help(field: Field) -> str:
-    default = field.default.value if isinstance(field.default, Enum) else field.default
+    default = field.shown_default
     notes = [field.param.text]
     if field.param.ge is not None and field.param.le is not None:
         notes.append(f"From {field.param.ge} to {field.param.le}.")
     if field.required:
         notes.append("Required.")
-    elif isinstance(default, str | int | float):
+    elif default is not None:
         notes.append(f"Default: {str(default).lower() if field.type is bool else default}.")
     return " ".join(notes).replace("%", "%%")

@@ -259,6 +259,6 @@ async def test_obs_can_tell_silence_and_sound_alone(studio: Studio) -> None:
 
     assert await frame_index(silence, 0, studio.ports) is None
     assert (await loudness_of(silence, studio.ports)).silent
-    assert (heard.lufs, heard.true_peak_db) == pytest.approx(
-        studio.loudness(studio.clip("talk.mp4")), abs=0.06
-    )
+    lufs, peak = studio.loudness(studio.clip("talk.mp4"))
+    on_both_sides = 3.01  # The clip is mono.
+    assert (heard.lufs, heard.true_peak_db) == pytest.approx((lufs + on_both_sides, peak), abs=0.06)
