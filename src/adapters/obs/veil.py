@@ -29,7 +29,7 @@ FILTERS: dict[str, tuple[str, Settings]] = {
 }
 
 
-def unveiled(source: Source, private_settings: Settings | None = None) -> Source:
+def unveiled(source: Source) -> Source:
     """`source` as it is apart from a pre-roll. The filters' names alone tell."""
     if FILTERS.keys().isdisjoint(source.filters):
         return source

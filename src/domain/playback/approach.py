@@ -36,7 +36,7 @@ def _approach(deck: Deck, aim_ms: float, check: Check) -> Steps[float]:
         yield from deck.look(wait_s, on_tick=on_tick)
         if head.moving and before_ms:
             head.notice_step(deck.cursor_ms - before_ms)
-        check(head.follow(deck.report))
+        check(deck.follow())
         if deck.cursor_ms != before_ms or not head.moving:
             moved_at_s = head.at_s
         elif head.at_s - moved_at_s > STALL_S + head.seconds(head.step_ms):
@@ -55,4 +55,4 @@ def pause_before(
         yield from deck.step(Step(deck.pausing(drain_s), send_at_s, on_tick=True))
         if not deck.report.after_gap or deck.report.state != PLAYING:
             return (yield from deck.confirm_pause())
-        check(deck.head.follow(deck.report))
+        check(deck.follow())

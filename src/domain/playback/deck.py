@@ -43,10 +43,10 @@ class Interrupted(Conflict):
 
 class Deck:
     def __init__(self, clip: Clip, report: Report) -> None:
-        self.clip, self.report = clip, report
+        self.clip, self.file, self.report = clip, clip.file, report
         self.veiled = clip.veiled
-        self.head = Playhead(clip.frame_ms or clip.tick_ms, clip.speed_percent)
-        if clip.has_picture is False:
+        self.head = Playhead(self.file.frame_ms or clip.tick_ms, clip.speed_percent)
+        if self.file.has_picture is False:
             self.head.anchor_ms = None
         self.tick_s = clip.tick_ms / 1000
         self.ticked_at_s = -math.inf
@@ -55,7 +55,16 @@ class Deck:
 
     @property
     def cursor_ms(self) -> int:
-        return self.report.cursor_ms or 0
+        """From the start of the file. 0 while nothing is decoded."""
+        cursor_ms = self.report.cursor_ms
+        return max(1, round(cursor_ms - self.file.origin_ms)) if cursor_ms else 0
+
+    @property
+    def position_ms(self) -> float:
+        """The frame on screen."""
+        resting_ms = self.cursor_ms - self.head.frame_ms
+        keyframes = (each for each in self.file.keyframes_ms if abs(each - resting_ms) <= 1)
+        return next(keyframes, self.head.shown(self.cursor_ms))
 
     @property
     def running(self) -> bool:
@@ -65,6 +74,12 @@ class Deck:
     def may_be_idle(self) -> bool:
         """A stopped source that was told to play or pause says so, with its cursor at the start."""
         return not self.running or self.cursor_ms <= 2 * self.head.step_ms
+
+    def follow(self) -> float:
+        return self.head.follow(self.report._replace(cursor_ms=self.cursor_ms))
+
+    def seeking(self, to_ms: float) -> Seek:
+        return Seek(to_ms and to_ms + self.file.origin_ms)
 
     def step(self, step: Step) -> Steps[None]:
         self.report = yield step
@@ -109,35 +124,47 @@ class Deck:
 
     def open(self, speed_percent: int) -> Steps[None]:
         """Play from the very start. OBS forgets a pause or seek until the file is playing."""
-        clip = self.clip
-        commands: tuple[Command, ...] = (Do.RESTART,)
+        for _ in range(2):  # A start is lost if it comes while a stop is being carried out.
+            commands = self._opening(speed_percent)
+            self.head.speed_percent = speed_percent
+            yield from self.do(*commands, Do.NEXT_TICK)
+            if not (
+                yield from self.until(
+                    lambda: self.cursor_ms > 0 or not self.running, _OPEN_TIMEOUT_S
+                )
+            ):
+                break
+            if self.cursor_ms and (yield from self.cursor_step()):
+                return
+        raise MediaFailure(
+            "OBS cannot play it: its file or stream is missing, damaged or too short. "
+            "See its source in media_info."
+        )
+
+    def _opening(self, speed_percent: int) -> tuple[Command, ...]:
         if speed_percent != self.head.speed_percent:
-            by_hand = (Do.NEXT_TICK, Do.RESTART) if clip.rewinds and not self.report.active else ()
-            commands = (SetSpeed(speed_percent), *by_hand)
-        elif not clip.showing:
-            # OBS restarts only what is showing, but reopens anything whose speed changes.
-            other = speed_percent + (1 if speed_percent < 100 else -1)
-            commands = (SetSpeed(other), Do.NEXT_TICK, SetSpeed(speed_percent))
-        self.head.speed_percent = speed_percent
-        yield from self.do(*commands, Do.NEXT_TICK)
-        yield from self.until(lambda: self.cursor_ms > 0 or not self.running, _OPEN_TIMEOUT_S)
-        if not self.cursor_ms or not (yield from self.cursor_step()):
-            raise MediaFailure(
-                "OBS cannot play it: its file or stream is missing, damaged or too short. "
-                "See its source in media_info."
-            )
+            starts_itself = self.report.active or not self.clip.rewinds
+            return (SetSpeed(speed_percent), *(() if starts_itself else (Do.NEXT_TICK, Do.RESTART)))
+        if self.clip.showing:
+            return (Do.RESTART,)
+        # OBS restarts only what is showing, but reopens anything whose speed changes.
+        other = speed_percent + (1 if speed_percent < 100 else -1)
+        return (SetSpeed(other), Do.NEXT_TICK, SetSpeed(speed_percent))
 
     def play(self, *commands: Command) -> Steps[None]:
         yield from self.do(*commands or (Do.PLAY,))
         if self.running:
             self.report = self.report._replace(state=PLAYING)
 
+    def play_from(self, sought_ms: float, *also: Command) -> Steps[None]:
+        # A seek while paused drops the first sound after the keyframe; one while playing does not.
+        # The first of these only keeps the decoder from running ahead of the second.
+        yield from self.play(self.seeking(sought_ms), Do.PLAY, self.seeking(sought_ms), *also)
+
     def play_from_keyframe(self, sought_ms: float, *also: Command) -> Steps[None]:
         """Returns as the keyframe is played. Up to a few frames of earlier sound come first."""
         resting_ms = self.cursor_ms
-        # A seek while paused drops the first sound after the keyframe; one while playing does not.
-        # The first of these only keeps the decoder from running ahead of the second.
-        yield from self.play(Seek(sought_ms), Do.PLAY, Seek(sought_ms), *also)
+        yield from self.play_from(sought_ms, *also)
         deadline_s = self.report.at_s + STEP_TIMEOUT_S + self.head.seconds(_LONGEST_LEAD_IN_MS)
         while self.running and self.cursor_ms <= resting_ms + ROUNDING_MS:
             if self.report.at_s > deadline_s:
@@ -175,7 +202,7 @@ class Deck:
         if self.report.state == PLAYING:
             yield from self.do(Do.PAUSE)
         before = self.cursor_ms
-        yield from self.do(Seek(to_ms))
+        yield from self.do(self.seeking(to_ms))
         began = since = self.report.at_s
         while True:
             cursor = self.cursor_ms
@@ -220,3 +247,4 @@ class Deck:
             if started and step_ms > 0:
                 steps.append(step_ms)
                 self.head.frame_ms = max(min(steps), USUAL_PACKET_MS)
+                self.file = self.file._replace(frame_ms=self.head.frame_ms)

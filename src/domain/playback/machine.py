@@ -31,6 +31,7 @@ from scenewright.domain.playback.steps import (
 
 _JUMP_S = 0.5
 _IDLE_S = 0.4
+_MOST_TICKS_AHEAD = 3
 _MOST_OVERRUN_S = 0.3
 _STOPPED_EARLY = "It was stopped, or its file ended, before it reached its start."
 _TOO_LATE = "It passed its end before it could be shown."
@@ -56,6 +57,7 @@ class Machine:
         """The first frame: as expected during the pre-roll, and as seen after it."""
         self.blank_ms = 0.0
         """How long the pre-roll takes."""
+        self.cue_seek_ms: float | None = None
         self._head = self.deck.head
 
     def run(self) -> Steps[None]:
@@ -101,16 +103,17 @@ class Machine:
         if deck.report.state == PAUSED:
             yield from deck.prepare_to_play()
             yield from deck.play()
-        if (yield from deck.cursor_step(_IDLE_S if suspect else STALL_S)) or not deck.running:
+        if (yield from deck.cursor_step(_IDLE_S if suspect else STALL_S)):
             return None
-        if not suspect:
+        if deck.running and not suspect:
             raise ObsFailure(STANDS_STILL)
-        yield from deck.open(self._head.speed_percent)
+        return (yield from deck.open(self._head.speed_percent))
 
     def _hold(self, landing: Landing, *, may_retry: bool = True) -> Steps[None]:
         deck, head = self.deck, self._head
-        self.start_ms = landing.first_ms
+        self.start_ms, self.cue_seek_ms = landing.first_ms, landing.sought_ms
         if self._needs_pre_roll(landing):
+            self.cue_seek_ms = None
             yield from self._pre_roll(landing, including_first=True)
             self.start_ms = head.shown(deck.cursor_ms)
             too_far_ms = 1.5 * max(head.step_ms, head.media_ms(deck.tick_s))
@@ -130,9 +133,7 @@ class Machine:
             self.start_ms = max(held_ms, landing.first_ms)
             if self.start_ms >= (self.goal.end_ms or math.inf):
                 raise Interrupted(_TOO_LATE)
-            short_ms = landing.first_ms - held_ms - head.frame_ms - ROUNDING_MS
-            ticks = 1 + math.ceil(max(0, short_ms) / head.media_ms(deck.tick_s))
-            wait = (Do.NEXT_TICK,) * min(ticks, 3) if held_ms < self.start_ms - ROUNDING_MS else ()
+            wait = (Do.NEXT_TICK,) * self._ticks_until_shown(self.start_ms - held_ms)
             lift = (Do.LET_SOUND, *wait, Do.LET_PICTURE)
             landing = Landing(self.start_ms, self.start_ms)
         elif landing.sought_ms is not None and landing.at_ms and self.goal.exact:
@@ -148,12 +149,23 @@ class Machine:
         if head.anchor_ms is None and self.goal.end_ms is not None:
             yield from deck.measure_packets(self.goal.end_ms)
 
+    def _ticks_until_shown(self, ahead_ms: float) -> int:
+        """After a pause: one frame must run out, and the next is shown before any is skipped."""
+        tick_ms, frame_ms = self._head.media_ms(self.deck.tick_s), self._head.frame_ms
+        parts = (min(ahead_ms, frame_ms), ahead_ms - frame_ms)
+        ticks = sum(math.ceil(max(0, part - ROUNDING_MS) / tick_ms) for part in parts)
+        return min(ticks, _MOST_TICKS_AHEAD)
+
     def _needs_pre_roll(self, landing: Landing) -> bool:
         return landing.first_ms > landing.at_ms + self._head.frame_ms / 2
 
     def _play(self, landing: Landing, *also: Command) -> Steps[None]:
         deck = self.deck
-        if deck.report.state == PAUSED:
+        if deck.report.state == PAUSED and not deck.cursor_ms and not landing.at_ms:
+            # A sound file with cover art does not survive a seek, even to its start.
+            yield from deck.do(*also, on_tick=False)
+            yield from deck.open(self._head.speed_percent)
+        elif deck.report.state == PAUSED:
             if not self.goal.cued:
                 yield from deck.prepare_to_play(after_seek=landing.sought_ms is not None)
             if landing.sought_ms is None:

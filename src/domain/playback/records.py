@@ -36,8 +36,11 @@ class RangeRecord(NamedTuple):
     last_state: str | None = None
     last_error: str | None = None
     duration_ms: int | None = None
+    """With the next three: what was learnt of the file, for as long as it has that length."""
     has_picture: bool | None = None
     frame_ms: float | None = None
+    origin_ms: float = 0.0
+    cue_seek_ms: float | None = None
 
     @property
     def watched(self) -> bool:

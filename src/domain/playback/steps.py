@@ -73,11 +73,29 @@ class Goal(NamedTuple):
     stop_at_end: bool = False
     cued: bool = False
     """The source is known to be holding `start_ms` already."""
+    cue_seek_ms: float | None = None
+    """If that frame is a keyframe, the seek that leads to it."""
+
+
+class File(NamedTuple):
+    """What has been learnt of a source's file, by reading it or by watching OBS play it."""
+
+    has_picture: bool | None = None
+    frame_ms: float | None = None
+    """For a file with no picture, the length of a sound packet."""
+    origin_ms: float = 0.0
+    """The cursor at the start of the file. In MPEG-TS it is seldom 0."""
+    keyframes_ms: tuple[float, ...] = ()
+    """Those near the goal's start."""
+    seeks_surely: bool = False
+    """A seek to one of those keyframes lands on it."""
+    has_cover: bool = False
 
 
 class Clip(NamedTuple):
     """What is known of a source before anything is done to it."""
 
+    file: File = File()
     speed_percent: int = 100
     looping: bool = False
     seekable: bool = True
@@ -85,10 +103,6 @@ class Clip(NamedTuple):
     """OBS starts it from 0 whenever it goes on program, and at no other time."""
     showing: bool = True
     veiled: bool = False
-    has_picture: bool | None = None
-    frame_ms: float | None = None
-    keyframes_ms: tuple[float, ...] = ()
-    """Those near the goal's start, if the file could be read."""
     tick_ms: float = 1000 / 30
     """How long one of OBS's own frames lasts."""
     round_trip_s: float = 0.0

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, contextmanager, suppress
+from contextlib import asynccontextmanager, contextmanager
 
 from scenewright.application.caller import CALLER
 from scenewright.application.obs.choices import OfMedia, pick
@@ -14,15 +14,14 @@ from scenewright.application.obs.waiting import uninterrupted
 from scenewright.application.ports import Ports
 from scenewright.application.ports.playback import Notes, Setup, Standing
 from scenewright.domain.errors import Conflict, NotFound, ScenewrightError, quoted
+from scenewright.domain.playback.deck import Deck
 from scenewright.domain.playback.machine import Machine, Phase
-from scenewright.domain.playback.placing import require_within
-from scenewright.domain.playback.playhead import USUAL_PACKET_MS, Playhead
+from scenewright.domain.playback.placing import CANNOT_SEEK_SOUND, require_within
 from scenewright.domain.playback.records import Intent, RangeRecord, RangeState
-from scenewright.domain.playback.steps import PAUSED, PLAYING, RUNNING, Clip, Goal, Then
+from scenewright.domain.playback.steps import PAUSED, PLAYING, RUNNING, Clip, File, Goal, Then
 from scenewright.domain.scenes.directory import refuse_held
 from scenewright.domain.scenes.model import Ref
 
-_INDEX_PATIENCE_S = 1.0
 _PROGRESS_S = 0.1
 _STATE_AFTER = {Then.PLAY: PLAYING, Then.HOLD: PAUSED, Then.STOP: "stopped"}
 _KEEP_ITS_PLACE = 'Turn that off: input_settings_set with settings {"restart_on_activate": false}.'
@@ -48,7 +47,7 @@ class Desk:
         settings = setup.settings
         local = settings.get("is_local_file", True)
         speed = settings.get("speed_percent", 100)
-        self._file = settings.get("local_file") if local else None
+        self._path = settings.get("local_file") if local else None
         self.clip = Clip(
             speed_percent=int(speed)
             if isinstance(speed, int | float) and 1 <= speed <= 200
@@ -62,7 +61,9 @@ class Desk:
         )
         if self.range and self.range.duration_ms == standing.status.duration_ms:
             known = self.range
-            self.clip = self.clip._replace(has_picture=known.has_picture, frame_ms=known.frame_ms)
+            self.clip = self.clip._replace(
+                file=File(known.has_picture, known.frame_ms, known.origin_ms)
+            )
 
     @property
     def state(self) -> str:
@@ -80,11 +81,8 @@ class Desk:
     async def position_ms(self) -> float:
         if self.heading_ms is not None:
             return self.heading_ms
-        cursor_ms = self.standing.status.cursor_ms or 0
-        await self._read_index(cursor_ms)
-        head = Playhead(self.clip.frame_ms or self.clip.tick_ms, self.clip.speed_percent)
-        resting = (k for k in self.clip.keyframes_ms if abs(k + head.frame_ms - cursor_ms) <= 1)
-        return next(resting, head.shown(cursor_ms))
+        await self._read_file(self.standing.status.cursor_ms or 0)
+        return Deck(self.clip, report_of(self.standing.status, True, self._ports)).position_ms
 
     async def begin(self, goal: Goal, record: RangeRecord | None = None) -> Run:
         """Replace whatever is playing the source. Returns once the new run is under way."""
@@ -92,22 +90,15 @@ class Desk:
         self._refuse_the_impossible(goal, cue=record is not None and goal.then is Then.HOLD)
         if goal.start_ms is None and self.standing.veil and goal.then is not Then.STOP:
             goal = goal._replace(start_ms=self.heading_ms or 0.0, exact=True)
-        changes_speed = goal.speed_percent not in (None, self.clip.speed_percent)
-        if goal.start_ms is None and changes_speed and self.state in RUNNING:
-            await self._read_index(self.standing.status.cursor_ms or 0)
-        elif goal.start_ms is not None and not goal.cued and (goal.start_ms or goal.end_ms):
-            await self._read_index(goal.start_ms)
+        await self._prepare_to_seek(goal)
         contested = self.standing.live_run not in (None, *ports.runs.ids)
         await ports.runs.relieve(self.media.id)
         was_veiled, standing = self.standing.veil, await standing_of(self.media, ports)
-        status = standing.status
-        report = report_of(status, self.on_program, ports)
+        report = report_of(standing.status, self.on_program, ports)
         clip = self.clip._replace(veiled=bool(standing.veil or (was_veiled and contested)))
-        start_ms = goal.start_ms
-        if start_ms is None and changes_speed:
-            start_ms = Playhead(clip.frame_ms or clip.tick_ms, 100).shown(status.cursor_ms or 0)
-        intent = Intent(start_ms, _STATE_AFTER[goal.then])
-        run = Run(self.media, Machine(goal, clip, report), intent, ports, record)
+        machine = Machine(goal, clip, report)
+        start_ms = machine.deck.position_ms if goal.start_ms is None else goal.start_ms
+        run = Run(self.media, machine, Intent(start_ms, _STATE_AFTER[goal.then]), ports, record)
         replaced = self.range
         if replaced and replaced.active:
             replaced = self.range = replaced.ended(RangeState.CANCELLED, REPLACED)
@@ -144,20 +135,22 @@ class Desk:
             )
         self.notes.append(f"OBS restarts it from 0 when it goes on program. {_KEEP_ITS_PLACE}")
 
-    async def _read_index(self, around_ms: float) -> None:
-        """It saves a veil or a seek. Without it, the machine finds out by watching OBS."""
-        if not (self._file and self._ports.studio.is_local):
+    async def _prepare_to_seek(self, goal: Goal) -> None:
+        to_ms = goal.start_ms
+        if to_ms is None and goal.speed_percent not in (None, self.clip.speed_percent):
+            to_ms = self.standing.status.cursor_ms
+        if to_ms is None or goal.cued or goal.then is Then.STOP or not (to_ms or goal.end_ms):
             return
-        from scenewright.application.media.for_obs import frame_index
+        await self._read_file(to_ms)
+        if to_ms and self.clip.file.has_cover:
+            raise Conflict(f"{quoted(self.media.name)}: {CANNOT_SEEK_SOUND}")
 
-        with suppress(ScenewrightError, TimeoutError):
-            async with asyncio.timeout(_INDEX_PATIENCE_S):
-                index = await frame_index(self._file, around_ms, self._ports)
-            self.clip = self.clip._replace(
-                has_picture=index is not None,
-                frame_ms=index.frame_ms if index else USUAL_PACKET_MS,
-                keyframes_ms=tuple(index.keyframes_ms) if index else (),
-            )
+    async def _read_file(self, around_ms: float) -> None:
+        if self._path and self._ports.studio.is_local:
+            from scenewright.application.obs.playback.reading import read_file
+
+            file = await read_file(self._path, around_ms, self._ports)
+            self.clip = self.clip._replace(file=file or self.clip.file)
 
 
 @asynccontextmanager

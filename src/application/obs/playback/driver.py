@@ -34,6 +34,13 @@ class _CalledOff(Conflict):
     pass
 
 
+_STATE_AFTER: dict[type, RangeState] = {
+    _CalledOff: RangeState.CANCELLED,
+    Interrupted: RangeState.INTERRUPTED,
+    NotFound: RangeState.INTERRUPTED,
+}
+
+
 class Run:
     def __init__(
         self, media: Ref, machine: Machine, intent: Intent, ports: Ports, record: RangeRecord | None
@@ -69,7 +76,8 @@ class Run:
         try:
             await self._claim(replaced, contested)
             await self._drive(self.machine.run())
-            await self._release()
+            holds = self.machine.goal.then is Then.HOLD
+            await self._release(RangeState.CUED if holds else RangeState.COMPLETED)
         except Exception as error:
             self.error = error
             self._leaving = True
@@ -91,29 +99,19 @@ class Run:
             answer = await self._perform(Step(), notes)
             self.machine.deck.report = self._report(answer)
 
-    async def _release(self) -> None:
-        if self.record:
-            cue = self.machine.goal.then is Then.HOLD
-            self._update_record()
-            self.record = self.record.ended(RangeState.CUED if cue else RangeState.COMPLETED)
+    async def _release(self, state: RangeState, why: str | None = None) -> None:
+        self._update_record()
+        self.record = self.record and self.record.ended(state, why)
         await self._perform(Step(), Notes("", self.record))
 
     async def _tidy(self, error: Exception) -> None:
         if isinstance(error, _TakenOver) or self._relieved:
-            self._fail(RangeState.CANCELLED, REPLACED)
             return
-        gone = isinstance(error, NotFound)
-        theirs = isinstance(error, Interrupted)
-        state = RangeState.INTERRUPTED if theirs or gone else RangeState.FAILED
-        self._fail(RangeState.CANCELLED if isinstance(error, _CalledOff) else state, str(error))
         await self._exchange(Step())  # It may have been taken over meanwhile.
-        if self.machine.deck.veiled or not theirs:
+        state = _STATE_AFTER.get(type(error), RangeState.FAILED)
+        if self.machine.deck.veiled or not isinstance(error, Interrupted):
             await self._drive(self.machine.abandon())
-        self._update_record()
-        await self._perform(Step(), Notes("", self.record))
-
-    def _fail(self, state: RangeState, why: str) -> None:
-        self.record = self.record and self.record.ended(state, why)
+        await self._release(state, str(error))
 
     async def _drive(self, steps: Steps[None]) -> None:
         with suppress(StopIteration):
@@ -126,7 +124,7 @@ class Run:
     def _update_record(self) -> None:
         machine, deck = self.machine, self.machine.deck
         if self.record:
-            playing = self.record.watched and machine.phase is Phase.PLAYING
+            playing = machine.phase is Phase.PLAYING
             self.record = self.record._replace(
                 state=RangeState.PLAYING if playing else self.record.state,
                 actual_start_ms=machine.start_ms,
@@ -134,10 +132,10 @@ class Run:
                 last_cursor_ms=deck.report.cursor_ms,
                 last_state=deck.report.state,
                 duration_ms=deck.report.duration_ms or self.record.duration_ms,
-                has_picture=deck.head.anchor_ms is not None and deck.clip.has_picture,
-                frame_ms=deck.clip.frame_ms
-                if deck.head.anchor_ms is not None
-                else deck.head.frame_ms,
+                has_picture=deck.file.has_picture,
+                frame_ms=deck.file.frame_ms,
+                origin_ms=deck.file.origin_ms,
+                cue_seek_ms=machine.cue_seek_ms,
             )
 
     async def _wait_until(self, time_s: float) -> None:
@@ -159,7 +157,9 @@ class Run:
                 sleep.cancel()
                 wake.cancel()
         if self._called_off.is_set():
-            raise _CalledOff("It was called off, or its process was closed.")
+            raise _CalledOff(
+                REPLACED if self._relieved else "It was called off, or its process was closed."
+            )
         return None
 
     async def _announce(self) -> None:

@@ -325,7 +325,9 @@ async def _resume(desk: Desk, speed_percent: int | None, *, exact: bool) -> Run:
     record, stored = desk.range, desk.standing.range
     if record and record.state is RangeState.CUED:
         goal = _goal(record, speed_percent, exact, cue=False)._replace(
-            start_ms=record.actual_start_ms, cued=speed_percent in (None, desk.clip.speed_percent)
+            start_ms=record.actual_start_ms,
+            cue_seek_ms=record.cue_seek_ms,
+            cued=speed_percent in (None, desk.clip.speed_percent),
         )
         return await desk.begin(goal, record._replace(state=RangeState.PRE_ROLLING))
     if record and record.state is RangeState.PRE_ROLLING and desk.state == PAUSED:
@@ -365,7 +367,7 @@ def _position_ms(run: Run) -> int | None:
     if machine.start_ms is not None:
         return round(machine.start_ms)
     deck = machine.deck
-    return round(deck.head.shown(deck.cursor_ms)) if deck.running else None
+    return round(deck.position_ms) if deck.running else None
 
 
 def _with_keyframe_note(desk: Desk, run: Run) -> list[str] | None:

@@ -85,12 +85,13 @@ def _pitch(window):
 
 
 class Aired:
-    def read(self, path, speed):
-        shrink = f"-vf scale={_BARS}:1:flags=area -pix_fmt gray -fps_mode passthrough"
+    def read(self, path, speed, rows):
+        """`rows` is the number of clips that lie one above the other."""
+        shrink = f"-vf scale={_BARS}:{rows}:flags=area -pix_fmt gray -fps_mode passthrough"
         pixels = _decoded(path, f"{shrink} -f rawvideo")
-        self.timeline = [
-            frame_number(pixels[at : at + _BARS]) for at in range(0, len(pixels), _BARS)
-        ]
+        numbers = [frame_number(pixels[at : at + _BARS]) for at in range(0, len(pixels), _BARS)]
+        self.rows = [numbers[row::rows] for row in range(rows)]
+        self.timeline = self.rows[0]
         self.frames = [frame for frame in self.timeline if frame is not None]
         samples = array("h", _decoded(path, f"-af pan=mono|c0=c0 -ar {_SAMPLE_RATE} -f s16le"))
         windows = (samples[at : at + _WINDOW] for at in range(0, len(samples), _WINDOW))
@@ -116,7 +117,7 @@ def _recording(obs):
 
 
 @contextmanager
-def on_air(obs, speed=100):
+def on_air(obs, speed=100, rows=1):
     """Records the program. What it yields is filled in afterwards."""
     aired = Aired()
     wait_for(lambda: _recording(obs), 30)
@@ -126,4 +127,4 @@ def on_air(obs, speed=100):
         time.sleep(0.4)
     finally:
         path = obs.record(False)
-    aired.read(path, speed)
+    aired.read(path, speed, rows)
