@@ -49,7 +49,7 @@ class FakeObs:
     async def is_live(self):
         return self.live
 
-    async def directory(self, about=None):
+    async def directory(self, about=None, only=None):
         refs = {source.name: source.ref for source in reversed(self.by_id.values())}
         leftovers = tuple(refs.pop(n) for n in list(refs) if n.startswith(TEMPORARY_PREFIX))
         return Directory(refs, self.by_id[self.program].name, None, "Untitled", leftovers)

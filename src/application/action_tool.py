@@ -11,7 +11,7 @@ from scenewright.domain.errors import InvalidArgument, quoted, suggestion
 
 
 class ActionTool:
-    access = Access.WRITE
+    access = Access.DESTRUCTIVE
     enveloped = False
 
     def __init__(self, name: str, summary: str, actions: Sequence[Operation[Any, Any]]) -> None:

@@ -33,6 +33,7 @@ _OK, _NOT_READY, NOT_FOUND = 100, 207, 600
 _SERIAL_REALTIME, _SERIAL_FRAME = 0, 1
 _CONFIG_EVENTS = 1 << 1
 _RETRY_PAUSE_S = 0.05
+_REQUESTS_PER_TIMEOUT = 2000  # Making thousands of inputs takes a healthy OBS seconds.
 _CHECK_FIRST = "It may or may not have been applied, and was not repeated: look before you retry."
 
 
@@ -90,15 +91,16 @@ class Connection:
         op, body = _message(requests, halt, in_one_frame)
         session = await self.session()
         responses = None
+        timeout_s = self._timeout_s * max(1, len(requests) // _REQUESTS_PER_TIMEOUT)
         try:
-            async with asyncio.timeout(self._timeout_s):
+            async with asyncio.timeout(timeout_s):
                 while responses is None or responses[0].code == _NOT_READY:
                     if responses:
                         await asyncio.sleep(_RETRY_PAUSE_S)
                     responses = await self._exchange(session, op, body, writes)
         except TimeoutError:
             session.abort()
-            raise self._unanswered(writes, loading=responses is not None) from None
+            raise self._unanswered(timeout_s, writes, loading=responses is not None) from None
         except Dropped:
             lost = f"The connection to OBS at {self.address.shown} dropped"
             if writes:
@@ -184,8 +186,8 @@ class Connection:
             raise Refused(f"scenewright does not send {', '.join(sorted(refused))} to this OBS.")
         return bool(writes)
 
-    def _unanswered(self, writes: bool, *, loading: bool) -> ObsUnreachable:
-        waited = f"{self._timeout_s:g} s"
+    def _unanswered(self, timeout_s: float, writes: bool, *, loading: bool) -> ObsUnreachable:
+        waited = f"{timeout_s:g} s"
         if loading:
             return ObsUnreachable(f"OBS was still loading after {waited}. Try again shortly.")
         if writes:

@@ -69,14 +69,18 @@ class Script:
                 self._add(Request("CreateScene", {"sceneName": source.name}), made)
                 self._fill(source)
         unmade = {key: source for key, source in new_sources.items() if source.kind != SCENE}
-        for item in new_items:
-            self._create(item, unmade.pop(item.source.id, None))
+        grown = set()
+        for old, new, _ in changes:
+            if isinstance(new, Item) and old is None:
+                self._create(new, unmade.pop(new.source.id, None))
+                grown.add(new.scene)
+            elif isinstance(new, Item) and new.index is None and new.scene in grown:
+                self._move(new, _FRONT)  # It was made earlier, out of sight, and so out of turn.
         for before, after in edited(changes, Source):
             self.requests += _source_writes(before, after)
         for old, new in kept_items:
             self._shape(old, new)
         moved = [new for old, new in kept_items if old.index != new.index]
-        self._raise_unindexed(changes)
         self._order(new_items, moved, gone_items)
         for item in gone_items:
             if item.enabled:
@@ -152,13 +156,6 @@ class Script:
             self._set(after, "Locked", after.locked)
         if before.blend != after.blend:
             self._set(after, "BlendMode", BLEND_PREFIX + after.blend.name)
-
-    def _raise_unindexed(self, changes: Sequence[Change]) -> None:
-        """Items without an index end in front, in order, even if some were made earlier."""
-        items = [new for _, new, _ in changes if isinstance(new, Item) and new.index is None]
-        if len(items) > 1 and any(item.id >= 0 for item in items):
-            for item in items:
-                self._move(item, _FRONT)
 
     def _order(self, new: list[Item], moved: list[Item], gone: list[Item]) -> None:
         placed = [item for item in (*new, *moved) if item.index is not None]

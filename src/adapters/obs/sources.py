@@ -11,12 +11,12 @@ from scenewright.adapters.obs.session import Json
 from scenewright.adapters.obs.veil import unveiled
 from scenewright.application.ports.sources import Activity, ListedInput
 from scenewright.domain.errors import ObsFailure, quoted
-from scenewright.domain.scenes.directory import TEMPORARY_PREFIX, Directory, Selector
+from scenewright.domain.scenes.directory import SOURCES, TEMPORARY_PREFIX, Directory, Selector, Sort
 from scenewright.domain.scenes.model import GROUP, SCENE, Filter, Ref, Settings, Source
 
 _NOTES = "scenewright_notes"
 _NOTES_VERSION = 1
-_LISTS = ("GetSceneList", "GetGroupList", "GetInputList", "GetSceneCollectionList")
+_LISTS = ("GetSceneList", "GetGroupList", "GetSceneCollectionList")
 
 
 def notes_request(name: str, notes: Settings) -> Request:
@@ -31,16 +31,22 @@ class ObsSources:
     def __init__(self, obs: Connection) -> None:
         self._obs = obs
 
-    async def directory(self, about: Sequence[Selector] | None = None) -> Directory:
-        replies = await self._obs.batch([Request(kind, {}) for kind in _LISTS])
-        scenes, groups, inputs, collections = (reply.require() for reply in replies)
+    async def directory(
+        self, about: Sequence[Selector] | None = None, only: Sort = SOURCES
+    ) -> Directory:
+        # Listing an input costs OBS several times as much as any other read.
+        wanted = [{}] if only.input_kinds is None else [{"inputKind": k} for k in only.input_kinds]
+        requests = [Request(kind, {}) for kind in _LISTS]
+        replies = await self._obs.batch(requests + [Request("GetInputList", w) for w in wanted])
+        scenes, groups, collections, *lists = (reply.require() for reply in replies)
+        inputs = [entry for each in lists for entry in each["inputs"]]
         kinds = {scene["sceneName"]: SCENE for scene in scenes["scenes"]}
         kinds |= dict.fromkeys(groups["groups"], GROUP)
         containers = list(kinds)
-        kinds |= {entry["inputName"]: entry["inputKind"] for entry in inputs["inputs"]}
+        kinds |= {entry["inputName"]: entry["inputKind"] for entry in inputs}
         if await self._obs.speaks(versions.UUIDS):
             ids = {scene["sceneName"]: scene["sceneUuid"] for scene in scenes["scenes"]}
-            ids |= {entry["inputName"]: entry["inputUuid"] for entry in inputs["inputs"]}
+            ids |= {entry["inputName"]: entry["inputUuid"] for entry in inputs}
             ids |= await self._group_ids(groups["groups"], list(ids)[: len(scenes["scenes"])])
         elif about is None or any(selector.id for selector in about):
             ids = await ids_of(self._obs, kinds)

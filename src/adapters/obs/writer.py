@@ -51,7 +51,7 @@ class ObsWriter:
             raise OutcomeUnknown(f"A change was sent but could not be read back. {error}") from None
 
     async def discard(self, leftovers: Sequence[Ref]) -> None:
-        containers = (await self._sources.directory(())).all(CONTAINERS)
+        containers = (await self._sources.directory((), CONTAINERS)).all(CONTAINERS)
         items = await self._scenes.placements(leftovers, containers)
         requests = [
             Request("RemoveSceneItem", {"sceneName": item.scene.name, "sceneItemId": item.id})
@@ -98,7 +98,7 @@ class ObsWriter:
 
     async def _clip_again(self, sources: list[Ref]) -> None:
         """A crop that stands in for `clip` fits one source size only."""
-        containers = (await self._sources.directory(())).all(CONTAINERS)
+        containers = (await self._sources.directory((), CONTAINERS)).all(CONTAINERS)
         changes = [
             Change(attrs.evolve(item, size=item.size._replace(width=0)), item)
             for item in await self._scenes.placements(sources, containers)

@@ -37,7 +37,7 @@ class Checked:
 @operation("scene_check", Access.READ)
 async def scene_check(op: CheckScene, ports: Ports) -> Checked:
     selector = pick(op, "scene", required=False)
-    directory = await ports.sources.directory(())
+    directory = await ports.sources.directory((), SCENES)
     scene = directory.find(selector if any(selector) else Selector(name=directory.program), SCENES)
     problems = await problems_in([scene], (await ports.studio.video()).canvas, ports, {})
     return Checked(scene_id=scene.id, scene_name=scene.name, problems=problems)

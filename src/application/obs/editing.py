@@ -32,6 +32,7 @@ from scenewright.domain.scenes.changes import (
 from scenewright.domain.scenes.directory import (
     CONTAINERS,
     HOLDING_SCENE,
+    SOURCES,
     Directory,
     Selector,
     Sort,
@@ -182,7 +183,7 @@ class Edit:
     async def _tidy_holds(self, changes: list[Change]) -> None:
         renamed = any(old.name != new.name for old, new in edited(changes, Source))
         if HOLDING_SCENE in self.directory.refs and (renamed or added(changes, Item)):
-            directory = await self._ports.sources.directory(())
+            directory = await self._ports.sources.directory((), CONTAINERS)
             await Transaction(self._ports).write(
                 await removal.needless_holds(directory, self._ports)
             )
@@ -190,12 +191,12 @@ class Edit:
 
 @asynccontextmanager
 async def editing(
-    tool: str | None, about: Sequence[Selector] | None, ports: Ports
+    tool: str | None, about: Sequence[Selector] | None, ports: Ports, only: Sort = SOURCES
 ) -> AsyncIterator[Edit]:
     """Between reading and committing, no other scenewright on this machine edits that OBS."""
     await ports.studio.reach()  # Calls that wait for the lock must not each time out in turn.
     async with ports.journal.exclusive():
-        directory = await ports.sources.directory(about)
+        directory = await ports.sources.directory(about, only)
         if directory.leftovers:
             await ports.writer.discard(directory.leftovers)
         yield Edit(tool, directory, ports)

@@ -53,7 +53,7 @@ class History:
 
 @operation("history_list", Access.READ)
 async def history_list(op: ListHistory, ports: Ports) -> History:
-    headings = ports.journal.headings((await ports.sources.directory(())).collection)
+    headings = ports.journal.headings((await ports.sources.directory((), CONTAINERS)).collection)
     return History(total=len(headings), steps=list(map(_entry, headings[: op.limit])))
 
 

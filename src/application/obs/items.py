@@ -59,7 +59,7 @@ async def _change(
     force: bool = False,
 ) -> tuple[Found, dict[str, Any]]:
     selector = pick(op, "scene")
-    async with editing(tool, (), ports) as edit:
+    async with editing(tool, (), ports, CONTAINERS) as edit:
         scene = refuse_held(edit.directory.find(selector, CONTAINERS))
         found = await find_item(scene, op.scene_item_id, ports)
         [item] = await edit.commit([Change(found.item, await change(found))], force=force)
@@ -131,7 +131,7 @@ class Duplicate(Noted, Placed, SceneEcho):
 async def scene_item_duplicate(op: DuplicateItem, ports: Ports) -> Duplicate:
     origin, chosen = pick(op, "scene"), pick(op, "destination_scene", required=False)
     destination = chosen if any(chosen) else origin
-    async with editing("scene_item_duplicate", (), ports) as edit:
+    async with editing("scene_item_duplicate", (), ports, CONTAINERS) as edit:
         found = await find_item(edit.directory.find(origin, CONTAINERS), op.scene_item_id, ports)
         scene = refuse_held(edit.directory.find(destination, SCENES))
         refuse_held(found.item.source)

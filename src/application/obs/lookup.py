@@ -51,8 +51,12 @@ class Found(NamedTuple):
 
 
 async def find(selector: Selector, sort: Sort, ports: Ports) -> tuple[Ref, Directory]:
-    directory = await ports.sources.directory([selector])
-    return directory.find(selector, sort), directory
+    try:
+        directory = await ports.sources.directory([selector], sort)
+        return directory.find(selector, sort), directory
+    except NotFound:  # The whole directory can tell what else has that name.
+        directory = await ports.sources.directory([selector])
+        return directory.find(selector, sort), directory
 
 
 async def read(ref: Ref, ports: Ports) -> Source:

@@ -76,7 +76,7 @@ class CurrentScene(SceneEcho):
 @operation("scene_set_current", Access.WRITE)
 async def scene_set_current(op: SetCurrentScene, ports: Ports) -> CurrentScene:
     selector = pick(op, "scene", required=op.preview)
-    directory = await ports.sources.directory(())
+    directory = await ports.sources.directory((), SCENES)
     if op.preview and directory.preview is None:
         raise Conflict("There is no preview: turn on Studio Mode in OBS first.")
     if not any(selector) and directory.preview is None:
@@ -129,7 +129,9 @@ class GroupList:
 
 @operation("group_list", Access.READ)
 async def group_list(op: ListGroups, ports: Ports) -> GroupList:
-    return GroupList(groups=[ref.name for ref in (await ports.sources.directory(())).all(GROUPS)])
+    return GroupList(
+        groups=[ref.name for ref in (await ports.sources.directory((), GROUPS)).all(GROUPS)]
+    )
 
 
 @declared

@@ -4,13 +4,13 @@ from typing import Annotated, Literal
 
 from scenewright.application.declaration import Param, Picture, declared
 from scenewright.application.obs.choices import OfSource, pick
-from scenewright.application.obs.lookup import placements_of
+from scenewright.application.obs.lookup import find, placements_of
 from scenewright.application.operation import Access, operation
 from scenewright.application.ports import Ports
 from scenewright.application.ports.screen import Label
 from scenewright.domain.errors import InvalidArgument
 from scenewright.domain.geometry import Size, outline
-from scenewright.domain.scenes.directory import SOURCES, Selector
+from scenewright.domain.scenes.directory import SCENES, SOURCES, Selector
 from scenewright.domain.scenes.model import SCENE
 
 _Side = Annotated[int, Param("Of the box to fit it in.", ge=8, le=4096, obvious=True)]
@@ -44,8 +44,11 @@ class Screenshot:
 @operation("screenshot", Access.READ)
 async def screenshot(op: TakeScreenshot, ports: Ports) -> Screenshot:
     selector = pick(op, "source", required=False)
-    directory = await ports.sources.directory([selector] if any(selector) else ())
-    ref = directory.find(selector if any(selector) else Selector(name=directory.program), SOURCES)
+    directory = await ports.sources.directory([selector] if any(selector) else (), SCENES)
+    if not any(selector) or selector.name in directory.refs:
+        ref = directory.find(Selector(name=selector.name or directory.program), SOURCES)
+    else:
+        ref, directory = await find(selector, SOURCES, ports)
     if ref.kind == SCENE:
         size = (await ports.studio.video()).canvas
     else:

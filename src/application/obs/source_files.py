@@ -4,7 +4,12 @@ from scenewright.application.obs.any_input import Workshop
 from scenewright.domain.errors import InvalidArgument, NotFound, quoted
 from scenewright.domain.safety.paths import is_absolute_anywhere, require_plain_path
 from scenewright.domain.safety.redaction import refuse_redacted
-from scenewright.domain.safety.sources import HEAD_BYTES, check_content, check_extension
+from scenewright.domain.safety.sources import (
+    HEAD_BYTES,
+    check_content,
+    check_extension,
+    content_offset,
+)
 
 _LONGEST_STEM = 48
 
@@ -26,7 +31,8 @@ def path_for_obs(path: str, extensions: tuple[str, ...], workshop: Workshop) -> 
         path = path.replace("\\", "/")  # Scene files travel between systems.
     located = files.locate(path, workshop.folder)
     try:
-        check_content(located, files.read(located, HEAD_BYTES))
+        offset = content_offset(files.read(located, HEAD_BYTES))
+        check_content(located, files.read(located, offset + HEAD_BYTES)[offset:])
     except NotFound:
         # Through a tunnel, a container or WSL, loopback leads to a machine with other files.
         if not is_absolute_anywhere(path):

@@ -1,7 +1,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple, Protocol
 
-from scenewright.domain.scenes.directory import Directory, Selector
+from scenewright.domain.scenes.directory import SOURCES, Directory, Selector, Sort
 from scenewright.domain.scenes.model import Ref, Source
 
 
@@ -20,8 +20,13 @@ class ListedInput(NamedTuple):
 class Sources(Protocol):
     """Reading scenes, groups and inputs. No call takes more round trips for more sources."""
 
-    async def directory(self, about: Sequence[Selector] | None = None) -> Directory:
-        """Ids are filled in for scenes, groups and what `about` picks; for everything if None."""
+    async def directory(
+        self, about: Sequence[Selector] | None = None, only: Sort = SOURCES
+    ) -> Directory:
+        """Ids are filled in for scenes, groups and what `about` picks; for everything if None.
+
+        Inputs that `only` does not accept may be left out.
+        """
 
     async def inputs(self) -> list[ListedInput]: ...
 

@@ -24,6 +24,7 @@ MEDIA_EXTENSIONS = (
     *("png", "jpg", "jpeg", "webp", "bmp", *AUDIO_EXTENSIONS),
 )
 HEAD_BYTES = 512
+_ID3_HEADER_BYTES = 10
 
 _URL = re.compile(r"([A-Za-z][A-Za-z0-9+.-]+)://")
 # FFmpeg picks a demuxer by content, and these go on to open other files or addresses.
@@ -64,6 +65,15 @@ def check_extension(path: str, allowed: tuple[str, ...]) -> None:
         )
     if path.rpartition(".")[2].lower() not in allowed:
         raise Refused(f"{quoted(path)} does not end in one of: {', '.join(allowed)}.")
+
+
+def content_offset(head: bytes) -> int:
+    """FFmpeg looks for a file's format behind any ID3 tag, so we must too."""
+    if not head.startswith(b"ID3") or len(head) < _ID3_HEADER_BYTES:
+        return 0
+    length = sum((byte & 0x7F) << 7 * place for place, byte in enumerate(head[9:5:-1]))
+    has_footer = bool(head[5] & 0x10)
+    return length + _ID3_HEADER_BYTES * (1 + has_footer)
 
 
 def check_content(path: str, head: bytes) -> None:

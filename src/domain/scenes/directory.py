@@ -25,11 +25,13 @@ class Sort(NamedTuple):
 
     noun: str
     accepts: Callable[[Ref], bool]
+    input_kinds: tuple[str, ...] | None = None
+    """The exact kinds of input that it takes, if known. Listing the others is then spared."""
 
 
-SCENES = Sort("scene", lambda ref: ref.kind == SCENE)
-GROUPS = Sort("group", lambda ref: ref.kind == GROUP)
-CONTAINERS = Sort("scene", lambda ref: ref.has_items)
+SCENES = Sort("scene", lambda ref: ref.kind == SCENE, ())
+GROUPS = Sort("group", lambda ref: ref.kind == GROUP, ())
+CONTAINERS = Sort("scene", lambda ref: ref.has_items, ())
 INPUTS = Sort("input", lambda ref: not ref.has_items)
 SOURCES = Sort("source", lambda _ref: True)
 

@@ -80,8 +80,9 @@ async def test_media_is_listed_and_removed(tools, obs, files):
         ("truncated", "cannot open"),
         (b"ffconcat version 1.0\nfile clip.mp4\n", "playlist"),
         (b"#EXTM3U\n#EXTINF:1,\nclip.mp4\n", "playlist"),
+        (b"ID3\4\0\0\0\0\x08\0" + bytes(1024) + b"ffconcat version 1.0\n", "playlist"),
     ],
-    ids=["missing", "empty", "mislabelled", "truncated", "ffconcat", "hls"],
+    ids=["missing", "empty", "mislabelled", "truncated", "ffconcat", "hls", "tagged"],
 )
 async def test_a_file_that_cannot_play_leaves_nothing(tools, obs, files, tmp_path, content, cause):
     path = tmp_path / "bad.mp4"

@@ -247,10 +247,12 @@ async def test_an_export_gives_the_same_pixels_in_an_empty_obs(tools, obs, show,
 async def test_what_cannot_be_exported_is_listed_and_named_as_existing(tools, obs):
     obs.add("Camera", "v4l2_input", device_id="/dev/none")
     obs.add("Ticker", "text_ft2_source_v2", from_file=True, text_file="/nowhere.txt")
+    obs.add("Inline", "image_source", file="data:image/png;base64," + "A" * 200)
 
     exported = await tools.scene_export()
 
-    assert [each["name"] for each in exported["exceptions"]] == ["Camera", "Ticker"]
+    assert [each["name"] for each in exported["exceptions"]] == ["Camera", "Ticker", "Inline"]
     assert tomllib.loads(exported["text"])["scenes"][0]["items"] == [
-        {"name": name, "type": "existing", "x": 0, "y": 0} for name in ("Camera", "Ticker")
+        {"name": name, "type": "existing", "x": 0, "y": 0}
+        for name in ("Camera", "Ticker", "Inline")
     ]

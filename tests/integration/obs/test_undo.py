@@ -216,3 +216,22 @@ async def test_an_item_comes_back_to_a_scene_that_others_have_emptied(tools, obs
     await tools.undo()
 
     assert obs.names() == ["Bar"]
+
+
+@pytest.mark.parametrize("taken_meanwhile", [False, True])
+async def test_in_studio_mode_a_removal_is_undone_before_or_after_it_airs(
+    tools, obs, taken_meanwhile
+):
+    await tools.color_add(**BAR)
+    obs("SetStudioModeEnabled", studioModeEnabled=True)
+    await tools.scene_item_remove(sceneName="Main", sceneItemId="Bar")
+    if taken_meanwhile:
+        await tools.scene_set_current()
+        wait_for(lambda: obs.inputs() == [])
+
+    await tools.undo()
+
+    assert obs.drawn() == (0, 0, 200, 100)
+    await tools.color_remove(colorName="Bar")
+    await tools.color_add(**BAR)
+    assert obs.names() == ["Bar"]

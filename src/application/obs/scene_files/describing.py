@@ -9,10 +9,13 @@ from scenewright.application.obs.colors import color_arguments
 from scenewright.application.obs.images import image_arguments
 from scenewright.application.obs.media import media_arguments
 from scenewright.application.obs.scene_files.format import TYPES, read_item
+from scenewright.application.obs.trials import file_of
 from scenewright.domain.errors import InvalidArgument
 from scenewright.domain.geometry import Anchor, Size, Transform
+from scenewright.domain.safety.paths import require_plain_path
 from scenewright.domain.safety.redaction import has_secrets
 from scenewright.domain.safety.settings import FILTER_RULES, can_rebuild
+from scenewright.domain.safety.sources import IMAGE_EXTENSIONS, MEDIA_EXTENSIONS, check_extension
 from scenewright.domain.scenes.changes import differences
 from scenewright.domain.scenes.model import (
     COLOR,
@@ -82,6 +85,12 @@ class Describer:
             content = _content(source, source.id in self._playing)
             try:
                 read_item({"name": source.name, **content})
+                if "file" in content or file_of(source):
+                    path = content.get("file") or file_of(source) or ""
+                    require_plain_path(path)
+                    check_extension(
+                        path, IMAGE_EXTENSIONS if "file" in content else MEDIA_EXTENSIONS
+                    )
             except InvalidArgument as error:
                 reason = f"Its settings are not ones that scenewright may write: {error}"
         if reason:

@@ -42,7 +42,7 @@ class Exported:
 async def scene_export(op: ExportScenes, ports: Ports) -> Exported:
     import tomli_w
 
-    directory = await ports.sources.directory(())
+    directory = await ports.sources.directory((), SCENES)
     chosen = [pick(op, "scene", required=False), *(Selector(name=n) for n in op.scene_names or ())]
     scenes = [directory.find(selector, SCENES) for selector in chosen if any(selector)]
     everything = [scene for scene in directory.all(SCENES)[::-1] if not is_held(scene.name)]
