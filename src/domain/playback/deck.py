@@ -26,7 +26,8 @@ T = TypeVar("T")
 Steps = Generator[Step, Report, T]
 
 STEP_TIMEOUT_S = 2.0
-_OPEN_TIMEOUT_S = 8.0
+_OPEN_TIMEOUT_S = 4.0
+_CONNECT_TIMEOUT_S = 10.0
 _POLL_S = 0.005
 _SEEK_PATIENCE_S = 0.3
 _CLEARLY_MOVED_MS = 150
@@ -124,14 +125,13 @@ class Deck:
 
     def open(self, speed_percent: int) -> Steps[None]:
         """Play from the very start. OBS forgets a pause or seek until the file is playing."""
-        for _ in range(2):  # A start is lost if it comes while a stop is being carried out.
+        # The second try is for a start that came while a stop was being carried out.
+        for timeout_s in (_OPEN_TIMEOUT_S if self.clip.on_disk else _CONNECT_TIMEOUT_S, 1.0):
             commands = self._opening(speed_percent)
             self.head.speed_percent = speed_percent
             yield from self.do(*commands, Do.NEXT_TICK)
             if not (
-                yield from self.until(
-                    lambda: self.cursor_ms > 0 or not self.running, _OPEN_TIMEOUT_S
-                )
+                yield from self.until(lambda: self.cursor_ms > 0 or not self.running, timeout_s)
             ):
                 break
             if self.cursor_ms and (yield from self.cursor_step()):

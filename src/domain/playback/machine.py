@@ -31,6 +31,7 @@ from scenewright.domain.playback.steps import (
 
 _JUMP_S = 0.5
 _IDLE_S = 0.4
+_FEW_TICKS = 6
 _MOST_TICKS_AHEAD = 3
 _MOST_OVERRUN_S = 0.3
 _STOPPED_EARLY = "It was stopped, or its file ended, before it reached its start."
@@ -140,11 +141,11 @@ class Machine:
             lift = lift[1:]
             yield from deck.veil(Do.SILENCE)
         yield from self._play(landing, *lift)
-        if (
-            landing.sought_ms is None
-            and not (yield from deck.cursor_step(STALL_S))
-            and deck.running
-        ):
+        length_s = head.seconds((self.goal.end_ms or math.inf) - self.start_ms)
+        if length_s < _FEW_TICKS * deck.tick_s:
+            return  # Any further look would take it past its end.
+        unproved = landing.sought_ms is None
+        if unproved and not (yield from deck.cursor_step(STALL_S)) and deck.running:
             raise ObsFailure(STANDS_STILL)
         if head.anchor_ms is None and self.goal.end_ms is not None:
             yield from deck.measure_packets(self.goal.end_ms)

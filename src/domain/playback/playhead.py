@@ -20,8 +20,9 @@ _EDGE = 0.1
 
 def frame_length(first_cursor_ms: int) -> float | None:
     """From the cursor after a seek to 0. None if the picture starts late and so spoils it."""
-    lengths = (1000 / rate for rate in _COMMON_RATES)
-    return next((each for each in lengths if abs(each - first_cursor_ms) <= 1), None)
+    unrounded_ms = first_cursor_ms + 0.5
+    nearest = min((1000 / rate for rate in _COMMON_RATES), key=lambda ms: abs(ms - unrounded_ms))
+    return nearest if abs(nearest - unrounded_ms) <= 1 else None
 
 
 @attrs.define

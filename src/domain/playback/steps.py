@@ -98,6 +98,7 @@ class Clip(NamedTuple):
     file: File = File()
     speed_percent: int = 100
     looping: bool = False
+    on_disk: bool = True
     seekable: bool = True
     rewinds: bool = False
     """OBS starts it from 0 whenever it goes on program, and at no other time."""

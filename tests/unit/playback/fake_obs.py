@@ -159,5 +159,5 @@ class FakeObs:
     async def setup(self, media):
         return Setup(dict(self.settings), self.on_program, self.on_program, TICK_MS)
 
-    async def directory(self, about=None):
+    async def directory(self, about=None, sort=None):
         return Directory({CLIP.name: CLIP}, None, None)

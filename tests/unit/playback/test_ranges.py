@@ -35,12 +35,12 @@ def play_range(obs, start, length, speed):
 
 @seeded
 @given(st.builds(FakeObs, **files), st.integers(0, 50_000), st.integers(600, 3000), speeds)
-def test_a_range_airs_its_own_frames_within_one_tick(obs, start, length, speed):
+def test_a_range_airs_its_own_frames_and_starts_late_rather_than_early(obs, start, length, speed):
     _, ended = play_range(obs, start, length, speed)
 
     tick_ms = max(obs.frame_ms, TICK_MS * speed / 100) + obs.frame_ms
     assert ended["state"] == "completed"
-    assert start - obs.frame_ms <= obs.aired[0] * obs.frame_ms <= start + tick_ms
+    assert start - obs.frame_ms <= obs.aired[0] * obs.frame_ms <= start + 2 * tick_ms
     assert obs.aired == sorted(obs.aired)
     assert abs(obs.aired[-1] * obs.frame_ms - (start + length - obs.frame_ms)) <= tick_ms
     assert start - tick_ms <= min(obs.heard_ms) <= max(obs.heard_ms) <= start + length + tick_ms
@@ -96,6 +96,16 @@ async def test_a_speed_change_keeps_state_and_position_fifty_times():
         assert (obs.state, obs.settings["speed_percent"]) == ("paused", speed)
         assert abs(obs.frame - before) <= 1
         assert changed["positionMs"] == round(obs.frame * obs.frame_ms)
+
+
+@pytest.mark.parametrize("frames", [1, 2, 3, 4])
+async def test_a_range_of_a_few_frames_does_not_run_on(frames):
+    obs = FakeObs()
+
+    await call(obs, "play_range", startMs=3000, endMs=3000 + frames * TICK_MS)
+
+    assert obs.aired[0] == 90
+    assert 89 + frames <= obs.aired[-1] <= 90 + frames
 
 
 async def test_the_watcher_sleeps_through_a_long_range():

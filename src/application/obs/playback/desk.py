@@ -47,12 +47,12 @@ class Desk:
         settings = setup.settings
         local = settings.get("is_local_file", True)
         speed = settings.get("speed_percent", 100)
+        valid_speed = isinstance(speed, int | float) and 1 <= speed <= 200
         self._path = settings.get("local_file") if local else None
         self.clip = Clip(
-            speed_percent=int(speed)
-            if isinstance(speed, int | float) and 1 <= speed <= 200
-            else 100,
+            speed_percent=int(speed) if valid_speed else 100,
             looping=bool(local and settings.get("looping")),
+            on_disk=bool(local),
             seekable=bool(local or settings.get("seekable")),
             rewinds=settings.get("restart_on_activate", True),
             showing=setup.showing,
@@ -86,11 +86,19 @@ class Desk:
 
     async def begin(self, goal: Goal, record: RangeRecord | None = None) -> Run:
         """Replace whatever is playing the source. Returns once the new run is under way."""
-        ports = self._ports
         self._refuse_the_impossible(goal, cue=record is not None and goal.then is Then.HOLD)
         if goal.start_ms is None and self.standing.veil and goal.then is not Then.STOP:
             goal = goal._replace(start_ms=self.heading_ms or 0.0, exact=True)
         await self._prepare_to_seek(goal)
+        # Between the old run and the new one, nobody would lift a veil.
+        run = await uninterrupted(self._take_over(goal, record))
+        async with _calling_off(run):
+            await run.under_way.wait()
+        _raise_failure(run)
+        return run
+
+    async def _take_over(self, goal: Goal, record: RangeRecord | None) -> Run:
+        ports = self._ports
         contested = self.standing.live_run not in (None, *ports.runs.ids)
         await ports.runs.relieve(self.media.id)
         was_veiled, standing = self.standing.veil, await standing_of(self.media, ports)
@@ -103,9 +111,6 @@ class Desk:
         if replaced and replaced.active:
             replaced = self.range = replaced.ended(RangeState.CANCELLED, REPLACED)
         run.start(replaced, contested=contested)
-        async with _calling_off(run):
-            await run.under_way.wait()
-        _raise_failure(run)
         return run
 
     def require_positions(self) -> None:

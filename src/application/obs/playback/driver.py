@@ -4,6 +4,7 @@ import asyncio
 from contextlib import suppress
 from uuid import uuid4
 
+from scenewright.application.obs.playback.ranges import MEDIA_ONLY
 from scenewright.application.ports import Ports
 from scenewright.application.ports.playback import Answer, Notes, Status
 from scenewright.domain.errors import (
@@ -16,13 +17,15 @@ from scenewright.domain.playback.deck import Interrupted, Steps
 from scenewright.domain.playback.machine import Machine, Phase
 from scenewright.domain.playback.records import Intent, RangeRecord, RangeState
 from scenewright.domain.playback.steps import Do, Report, Step, Then
-from scenewright.domain.scenes.directory import Selector, is_held
+from scenewright.domain.scenes.directory import is_held
 from scenewright.domain.scenes.model import Ref
 
 _BEAT_S = 0.08
+_BEAT_ON_TICK_S = 0.6  # Seldom, as it would run on the thread that draws.
 _RECONNECT_PAUSE_S = 0.05
 _LONGEST_GAP_S = 30
 _HANDOVER_TICKS = 6
+_CALLED_OFF = "Its call was cancelled, or its process was closed."
 REPLACED = "Another playback command took the source over."
 
 
@@ -139,41 +142,35 @@ class Run:
             )
 
     async def _wait_until(self, time_s: float) -> None:
-        if self._leaving:
-            return await self._ports.clock.sleep(max(0.0, time_s - self._ports.clock.monotonic()))
-        # What has not been written down yet goes out at once.
-        if (
-            not self._called_off.is_set()
-            and (seconds := time_s - self._ports.clock.monotonic()) > 0
-        ):
-            if self.machine.phase is not Phase.PLACING and not self.under_way.is_set():
-                await self._announce()
-                seconds = time_s - self._ports.clock.monotonic()
-            sleep = asyncio.create_task(self._ports.clock.sleep(max(0.0, seconds)))
-            wake = asyncio.create_task(self._called_off.wait())
+        clock = self._ports.clock
+        if self._has_news and time_s > clock.monotonic():
+            await self._exchange(Step())
+        if (seconds := time_s - clock.monotonic()) > 0:
+            sleep = asyncio.create_task(clock.sleep(seconds))
+            wake = sleep if self._leaving else asyncio.create_task(self._called_off.wait())
             try:
                 await asyncio.wait([sleep, wake], return_when=asyncio.FIRST_COMPLETED)
             finally:
                 sleep.cancel()
                 wake.cancel()
-        if self._called_off.is_set():
-            raise _CalledOff(
-                REPLACED if self._relieved else "It was called off, or its process was closed."
-            )
-        return None
+        if self._called_off.is_set() and not self._leaving:
+            raise _CalledOff(REPLACED if self._relieved else _CALLED_OFF)
 
-    async def _announce(self) -> None:
-        """Write the record before the caller hears, so that what they read next agrees."""
-        await self._exchange(Step())
+    @property
+    def _has_news(self) -> bool:
+        """The record is written before the caller hears, so that what they read next agrees."""
+        waiting = not (self.under_way.is_set() or self._leaving)
+        return waiting and self.machine.phase is not Phase.PLACING
 
     async def _exchange(self, step: Step) -> Report:
         clock = self._ports.clock
         changed = self.record and self._written and self.record.state != self._written.state
-        news = self.machine.phase is not Phase.PLACING and not self.under_way.is_set()
+        news = self._has_news
         notes = Notes(
             range=self.record if changed or news else None,
             intent=self._intent if {Do.VEIL, Do.SILENCE} & set(step.commands) else None,
-            beat=not step.on_tick and clock.monotonic() - self._beat_at_s >= _BEAT_S,
+            beat=clock.monotonic() - self._beat_at_s
+            >= (_BEAT_ON_TICK_S if step.on_tick else _BEAT_S),
         )
         after_gap = False
         try:
@@ -211,7 +208,7 @@ class Run:
             return await playback.perform(self.media, step.commands, notes, on_tick=step.on_tick)
 
     async def _renamed(self) -> Ref:
-        directory = await self._ports.sources.directory([Selector(self.media.id)])
+        directory = await self._ports.sources.directory(None, MEDIA_ONLY)
         found = next((ref for ref in directory.refs.values() if ref == self.media), None)
         if found is None:
             raise NotFound("It was removed.")

@@ -6,8 +6,10 @@ from scenewright.application.declaration import declared
 from scenewright.application.ports import Ports
 from scenewright.application.ports.playback import Standing
 from scenewright.domain.playback.records import RangeRecord
-from scenewright.domain.scenes.directory import Selector, is_held
+from scenewright.domain.scenes.directory import Sort, is_held
 from scenewright.domain.scenes.model import MEDIA, Ref
+
+MEDIA_ONLY = Sort("media source", lambda ref: ref.kind == MEDIA, (MEDIA,))
 
 
 @declared
@@ -64,15 +66,11 @@ def newest_range(standing: Standing | None) -> RangeRecord | None:
 
 
 async def active_ranges(ports: Ports) -> list[Range]:
-    refs = (await ports.sources.directory(())).refs.values()
-    media = [ref for ref in refs if ref.kind == MEDIA and not is_held(ref.name)]
+    directory = await ports.sources.directory(None, MEDIA_ONLY)
+    media = [ref for ref in directory.all(MEDIA_ONLY) if not is_held(ref.name)]
     records = map(newest_range, await ports.playback.standings(media))
-    active = {
-        ref.name: each for ref, each in zip(media, records, strict=True) if each and each.active
-    }
-    if not active:
-        return []
-    known = (await ports.sources.directory([Selector(name=name) for name in active])).refs
     return [
-        Range(**range_fields(each, known[name])) for name, each in active.items() if name in known
+        Range(**range_fields(record, ref))
+        for ref, record in zip(media, records, strict=True)
+        if record and record.active
     ]

@@ -1,16 +1,23 @@
 """Playing media: the eight tools. docs/playback.md says what each situation leads to."""
 
 from typing import Annotated, Literal
-from uuid import uuid4
 
-from scenewright.application.caller import CALLER
 from scenewright.application.declaration import Param, declared
 from scenewright.application.obs.any_input import inspect_input
 from scenewright.application.obs.choices import OfMedia, pick
 from scenewright.application.obs.lookup import find
 from scenewright.application.obs.media import MEDIA_SOURCES, media_arguments
-from scenewright.application.obs.playback.desk import Desk, desk_for, finish, standing_of
-from scenewright.application.obs.playback.driver import Run
+from scenewright.application.obs.playback.desk import desk_for, finish, standing_of
+from scenewright.application.obs.playback.goals import (
+    finish_if_need_be,
+    goal_of,
+    is_exact,
+    new_range,
+    notes_on_landing,
+    position_reached,
+    require_running,
+    resume,
+)
 from scenewright.application.obs.playback.looking import (
     MediaInfo,
     MediaStatus,
@@ -26,8 +33,7 @@ from scenewright.application.obs.playback.ranges import Range, range_fields, sho
 from scenewright.application.obs.shapes import Noted
 from scenewright.application.operation import Access, operation
 from scenewright.application.ports import Ports
-from scenewright.domain.errors import Conflict, InvalidArgument, quoted
-from scenewright.domain.playback.records import RangeRecord, RangeState
+from scenewright.domain.errors import InvalidArgument
 from scenewright.domain.playback.steps import PAUSED, PLAYING, RUNNING, Goal, Then
 
 _LONGEST_MS = 1_000_000_000
@@ -98,7 +104,7 @@ class PlayMedia(OfMedia):
 
     start_ms: Time | None = None
     speed_percent: Speed | None = None
-    exact: ExactStart = True
+    exact: ExactStart | None = None
     cue: Cue = False
 
     def check(self) -> None:
@@ -109,8 +115,8 @@ class PlayMedia(OfMedia):
 @declared
 class Played(Noted, Playing, Named):
     speed_percent: int
-    actual_start_ms: int | None = None
-    blank_ms: int | None = None
+    actual_start_ms: int | None
+    blank_ms: int
     range: Range | None = None
 
 
@@ -118,18 +124,19 @@ class Played(Noted, Playing, Named):
 async def media_play(op: PlayMedia, ports: Ports) -> Played:
     async with desk_for(op, ports) as desk:
         if op.start_ms is None:
-            run = await _resume(desk, op.speed_percent, exact=op.exact)
+            run = await resume(desk, op.speed_percent, op.exact)
         else:
-            record = _new_range(op.start_ms, None, "pause", _USUAL_POLL_MS, ports)
-            run = await desk.begin(_goal(record, op.speed_percent, op.exact, op.cue), record)
-    await _finish_if_need_be(run, ports)
+            record = new_range(op.start_ms, None, "pause", _USUAL_POLL_MS, ports)
+            goal = goal_of(record, op.speed_percent, op.exact is not False, op.cue)
+            run = await desk.begin(goal, record)
+    await finish_if_need_be(run, ports)
     shown = shown_range(run.record, run.media)
     return Played(
         **named(run.media),
         **playing(run.status),
         speed_percent=op.speed_percent or desk.clip.speed_percent,
-        actual_start_ms=shown.actual_start_ms if shown else None,
-        blank_ms=shown.blank_ms if shown else None,
+        actual_start_ms=position_reached(run),
+        blank_ms=round(run.machine.blank_ms),
         range=shown if shown and (op.cue or shown.end_ms is not None) else None,
         notes=desk.notes or None,
     )
@@ -162,13 +169,14 @@ class PlayedRange(Noted, Range):
 @operation("media_play_range", Access.WRITE)
 async def media_play_range(op: PlayRange, ports: Ports) -> PlayedRange:
     async with desk_for(op, ports) as desk:
-        record = _new_range(op.start_ms, op.end_ms, op.end_action, op.poll_interval_ms, ports)
-        run = await desk.begin(_goal(record, op.speed_percent, op.exact, op.cue), record)
-    await _finish_if_need_be(run, ports)
-    if op.end_ms > (run.status.duration_ms or op.end_ms):
-        desk.notes.append(f"The file ends at {run.status.duration_ms} ms, and so does the range.")
+        record = new_range(op.start_ms, op.end_ms, op.end_action, op.poll_interval_ms, ports)
+        run = await desk.begin(goal_of(record, op.speed_percent, op.exact, op.cue), record)
+    await finish_if_need_be(run, ports)
+    record = run.record or record
+    if op.end_ms > (record.duration_ms or op.end_ms):
+        desk.notes.append(f"The file ends at {record.duration_ms} ms, and so does the range.")
     return PlayedRange(
-        **range_fields(run.record or record, run.media),
+        **range_fields(record, run.media),
         speed_percent=op.speed_percent,
         notes=desk.notes or None,
     )
@@ -192,13 +200,13 @@ class Controlled(Noted, Playing, Named):
 async def media_control(op: ControlMedia, ports: Ports) -> Controlled:
     async with desk_for(op, ports) as desk:
         if op.action == "play":
-            run = await _resume(desk, None, exact=True)
+            run = await resume(desk)
         elif op.action == "pause":
-            _require_running(desk, "paused")
+            require_running(desk, "paused")
             run = await desk.begin(Goal(Then.HOLD))
         else:
             run = await desk.begin(Goal(Then.STOP) if op.action == "stop" else Goal(Then.PLAY, 0.0))
-    await _finish_if_need_be(run, ports)
+    await finish_if_need_be(run, ports)
     return Controlled(
         **named(run.media), **playing(run.status), action=op.action, notes=desk.notes or None
     )
@@ -230,20 +238,20 @@ class Moved(Noted, Playing, Named):
 async def media_seek(op: SeekMedia, ports: Ports) -> Moved:
     async with desk_for(op, ports) as desk:
         target_ms = op.milliseconds
+        desk.require_positions()
         if desk.on_program or op.mode == "relative":
-            _require_running(desk, "moved")
+            require_running(desk, "moved")
         if op.mode == "relative":
             last_ms = (desk.standing.status.duration_ms or _LONGEST_MS) - 1
             target_ms = min(max(0.0, await desk.position_ms() + target_ms), last_ms)
-        desk.require_positions()
         then = Then.PLAY if desk.state == PLAYING else Then.HOLD
-        run = await desk.begin(Goal(then, target_ms, exact=_is_exact(op.exact, desk)))
+        run = await desk.begin(Goal(then, target_ms, exact=is_exact(op.exact, desk)))
     await finish(run, ports)
     return Moved(
         **named(run.media),
         **playing(run.status),
-        position_ms=_position_ms(run),
-        notes=_with_keyframe_note(desk, run),
+        position_ms=position_reached(run),
+        notes=notes_on_landing(desk, run),
     )
 
 
@@ -266,15 +274,15 @@ async def media_speed_set(op: SetMediaSpeed, ports: Ports) -> SpeedSet:
         then = {PLAYING: Then.PLAY, PAUSED: Then.HOLD}.get(desk.state, Then.STOP)
         if desk.clip.rewinds and not desk.clip.showing:
             then = Then.STOP
-        exact = _is_exact(op.exact, desk)
+        exact = is_exact(op.exact, desk)
         run = await desk.begin(Goal(then, speed_percent=op.speed_percent, exact=exact))
     await finish(run, ports)
     return SpeedSet(
         **named(run.media),
         **playing(run.status),
         speed_percent=op.speed_percent,
-        position_ms=_position_ms(run),
-        notes=_with_keyframe_note(desk, run),
+        position_ms=position_reached(run),
+        notes=notes_on_landing(desk, run),
     )
 
 
@@ -302,76 +310,6 @@ async def media_range_cancel(op: CancelRange, ports: Ports) -> Cancelled:
         elif cancelled:
             run = await desk.begin(Goal(Then.STOP))
     if run:
-        await _finish_if_need_be(run, ports)
+        await finish_if_need_be(run, ports)
     previous = shown_range(desk.range, desk.media) if cancelled else None
     return Cancelled(**named(desk.media), cancelled=cancelled, previous_range=previous)
-
-
-def _new_range(
-    start_ms: float, end_ms: float | None, end_action: str, poll_interval_ms: int, ports: Ports
-) -> RangeRecord:
-    now = ports.clock.now().isoformat(timespec="milliseconds").replace("+00:00", "Z")
-    state = RangeState.PRE_ROLLING
-    return RangeRecord(str(uuid4()), "", state, start_ms, end_ms, end_action, poll_interval_ms, now)
-
-
-def _goal(record: RangeRecord, speed_percent: int | None, exact: bool, cue: bool) -> Goal:
-    then, stops = Then.HOLD if cue else Then.PLAY, record.end_action == "stop"
-    return Goal(then, record.start_ms, record.end_ms, speed_percent, exact, stops)
-
-
-async def _resume(desk: Desk, speed_percent: int | None, *, exact: bool) -> Run:
-    """Take the cue if there is one, even while it is still being made."""
-    record, stored = desk.range, desk.standing.range
-    if record and record.state is RangeState.CUED:
-        goal = _goal(record, speed_percent, exact, cue=False)._replace(
-            start_ms=record.actual_start_ms,
-            cue_seek_ms=record.cue_seek_ms,
-            cued=speed_percent in (None, desk.clip.speed_percent),
-        )
-        return await desk.begin(goal, record._replace(state=RangeState.PRE_ROLLING))
-    if record and record.state is RangeState.PRE_ROLLING and desk.state == PAUSED:
-        return await desk.begin(_goal(record, speed_percent, exact, cue=False), record)
-    if record and stored and stored.state is RangeState.CUED and desk.state != PLAYING:
-        await desk.forget_cue()
-        raise Conflict(
-            f"{quoted(desk.media.name)} was moved or stopped after it was cued at "
-            f"{record.start_ms:.0f} ms, so nothing was played. Cue it again, or repeat this call "
-            "to play it from where it is."
-        )
-    return await desk.begin(Goal(Then.PLAY, speed_percent=speed_percent, exact=exact))
-
-
-async def _finish_if_need_be(run: Run, ports: Ports) -> None:
-    """The CLI's process ends with the call. Other callers get on while the run goes on."""
-    pauses = run.record is None and run.machine.goal.then is Then.HOLD
-    if CALLER.get().waits or pauses or run.task.done():
-        await finish(run, ports)
-
-
-def _require_running(desk: Desk, verb: str) -> None:
-    if desk.state not in RUNNING:
-        raise Conflict(
-            f"{quoted(desk.media.name)} is {desk.state}, so it cannot be {verb}. "
-            "Use media_play, with startMs and cue: true to hold a frame."
-        )
-
-
-def _is_exact(asked: bool | None, desk: Desk) -> bool:
-    """On program, a blank would be worse than a keyframe."""
-    return not desk.on_program if asked is None else asked
-
-
-def _position_ms(run: Run) -> int | None:
-    machine = run.machine
-    if machine.start_ms is not None:
-        return round(machine.start_ms)
-    deck = machine.deck
-    return round(deck.position_ms) if deck.running else None
-
-
-def _with_keyframe_note(desk: Desk, run: Run) -> list[str] | None:
-    machine = run.machine
-    if not machine.goal.exact and machine.start_ms is not None and desk.on_program:
-        desk.notes.append("It took a keyframe. exact: true blanks it until the very frame.")
-    return desk.notes or None

@@ -2,7 +2,7 @@ import pytest
 
 from tests.integration.obs.playback.air import CANVAS, make_clip, record_faithfully
 from tests.integration.obs.playback.player import Player
-from tests.integration.servers import running_obs, wiring_for
+from tests.integration.servers import BUILDS, running_obs, wiring_for
 from tests.tools import Tools
 
 _CLIPS = {
@@ -19,6 +19,25 @@ _CLIPS = {
     "stream.ts": {},
     "sound first.mp4": {"options": "-map 1 -map 0"},
 }
+
+
+def pytest_collection_modifyitems(items):
+    """Tests take as long as what they play, so those on `either_obs` take turns at the versions."""
+    turns = {}
+
+    def has_turn(item):
+        if "either_obs" not in item.fixturenames:
+            return True
+        build = item.callspec.params["program"]
+        turn = turns.setdefault(item.name.replace(build, "", 1), len(turns))
+        return build == BUILDS[turn % len(BUILDS)]
+
+    items[:] = filter(has_turn, items)
+
+
+@pytest.fixture
+def either_obs():
+    """For what does not depend on the version of OBS."""
 
 
 @pytest.fixture(scope="session")

@@ -7,6 +7,7 @@ import pytest
 
 from tests.integration.obs.playback.air import frame_shown, on_air
 from tests.integration.obs.playback.player import TOLERANCE, assert_aired, assert_covers
+from tests.integration.raw_obs import wait_for
 
 
 async def test_a_range_far_from_its_keyframe_airs_only_itself(player, obs):
@@ -29,7 +30,7 @@ async def test_a_range_far_from_its_keyframe_airs_only_itself(player, obs):
     [(4300, 50), (5000, 200), (4000, 100), (6033, 100), (300, 100), (0, 100)],
     ids=["half speed", "double speed", "keyframe", "just after one", "early", "the very start"],
 )
-async def test_a_range_is_exact_from_a_playing_source(player, obs, start, speed):
+async def test_a_range_is_exact_from_a_paused_source(player, obs, start, speed):
     await player.load(autoplay=True)
     await player.control(action="pause")
     await player.seek(milliseconds=8000)
@@ -46,6 +47,7 @@ async def test_a_range_is_exact_from_a_playing_source(player, obs, start, speed)
     assert (begun["blankMs"] == 0) is (start % 2000 == 0)
 
 
+@pytest.mark.usefixtures("either_obs")
 async def test_the_picture_keeps_up_after_a_short_pause_near_the_start(player, obs):
     await player.load()
     await player.play_range(startMs=300, endMs=600)
@@ -62,6 +64,7 @@ async def test_the_picture_keeps_up_after_a_short_pause_near_the_start(player, o
     ("clip", "fps"),
     [("usual.mp4", 30), ("smooth.mkv", 60), ("slow.mp4", 5), ("mute.mp4", 25), ("hdr.mp4", 30)],
 )
+@pytest.mark.usefixtures("either_obs")
 async def test_watching_obs_is_enough_for_any_frame_rate(blind_player, obs, clip, fps):
     await blind_player.load(clip)
 
@@ -81,6 +84,7 @@ async def test_watching_obs_is_enough_for_any_frame_rate(blind_player, obs, clip
         ("sound first.mp4", 4000, True),
     ],
 )
+@pytest.mark.usefixtures("either_obs")
 async def test_files_that_seek_in_their_own_way(player, blind_player, obs, clip, start, reads_file):
     player = player if reads_file else blind_player
     await player.load(clip)
@@ -101,6 +105,7 @@ async def test_a_source_paused_at_the_end_of_its_file_can_be_moved(player, obs):
 
 
 @pytest.mark.parametrize("clip", ["sound.mp3", "sound.wav", "sound.flac"])
+@pytest.mark.usefixtures("either_obs")
 async def test_a_range_of_sound_alone(blind_player, obs, clip):
     await blind_player.load(clip)
 
@@ -152,6 +157,7 @@ async def test_inexact_takes_the_keyframe_at_once(player, obs):
     assert (player.state, frame_shown(obs)) == ("stopped", None)
 
 
+@pytest.mark.usefixtures("either_obs")
 async def test_the_next_range_rolls_on_without_going_back_to_the_keyframe(player):
     await player.load("sparse.mp4")
     await player.play_range(startMs=1000, endMs=1300)
@@ -176,6 +182,34 @@ async def test_a_cue_made_off_air_is_taken_by_another_process(player, blind_play
     assert_aired(aired, start, start + 600)
     assert taken["range"]["rangeId"] == cued["rangeId"]
     assert None not in aired.timeline[aired.timeline.index(held) :]
+
+
+async def test_a_range_is_exact_from_a_playing_source(player, obs):
+    await player.load(autoplay=True)
+
+    with on_air(obs) as aired:
+        await player.play_range(startMs=8300, endMs=8800)
+        await player.reaches("completed")
+
+    aired.frames = list(dropwhile(lambda frame: frame < 90, aired.frames))
+    aired.sound_ms = list(dropwhile(lambda time_ms: time_ms < 3000, aired.sound_ms))
+    assert_aired(aired, 8300, 8800)
+
+
+async def test_a_cue_in_the_preview_survives_the_transition(player, tools, obs):
+    await player.load(scene="Replay")
+    obs("SetStudioModeEnabled", studioModeEnabled=True)
+    wait_for(lambda: obs("GetSceneList")["currentPreviewSceneName"])
+    obs("SetCurrentPreviewScene", sceneName="Replay")
+    await player.play_range(startMs=4300, endMs=4800, cue=True)
+    await player.reaches("cued")
+
+    with on_air(obs) as aired:
+        await tools.scene_set_current(sceneName="Replay")
+        await player.control(action="play")
+        await player.reaches("completed")
+
+    assert_aired(aired, 4300, 4800)
 
 
 async def test_a_seek_is_exact_off_program_and_takes_a_keyframe_on_it(player, obs):

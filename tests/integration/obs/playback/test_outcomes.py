@@ -19,9 +19,7 @@ NEAR_MS = (TOLERANCE + 2) * 34
 
 async def test_the_transport_controls(player, obs):
     await player.load()
-    assert "is ended, so" in (await player.error("control", action="pause")).replace(
-        "stopped", "ended"
-    )
+    assert "is stopped, so" in await player.error("control", action="pause")
     assert "cannot be moved" in await player.error("seek", milliseconds=1000)
     await player.control(action="stop")
 
@@ -46,6 +44,7 @@ async def test_a_source_that_only_claims_to_be_running_is_really_started(player,
     wait_for(lambda: player.cursor > start.get("startMs", 0) + 300)
 
 
+@pytest.mark.usefixtures("either_obs")
 async def test_info_and_the_source_are_the_same_during_and_after_a_range(player, tools, obs):
     await player.load()
     await tools.filter_add(sourceName="Clip", filterName="Own", filterKind="gain_filter")
@@ -93,6 +92,7 @@ async def test_an_end_past_the_file_lets_it_end(player, obs):
     assert (player.state, player.filters) == ("stopped", [])
 
 
+@pytest.mark.usefixtures("either_obs")
 async def test_a_pause_in_obs_keeps_the_range(player):
     await player.load()
     await player.play_range(startMs=2000, endMs=3300)
@@ -147,6 +147,7 @@ async def test_a_range_follows_a_rename_and_ends_with_a_removal(player, tools, o
     assert (await player.status())["activeRange"] is None
 
 
+@pytest.mark.usefixtures("either_obs")
 async def test_cancelling(player, obs):
     await player.load()
     await player.play_range(startMs=2000, endMs=2900)
@@ -163,6 +164,7 @@ async def test_cancelling(player, obs):
     assert frame_shown(obs) == pytest.approx(201, abs=TOLERANCE)
 
 
+@pytest.mark.usefixtures("either_obs")
 async def test_a_cue_can_be_taken_early_and_a_lost_one_is_not_played(player, obs):
     await player.load()
     await player.play_range(startMs=4700, endMs=5000, cue=True)
@@ -209,6 +211,7 @@ async def test_several_ranges_at_once(player, tools, obs, clips):
         assert ended["lastCursorMs"] == pytest.approx(end, abs=NEAR_MS)
 
 
+@pytest.mark.usefixtures("either_obs")
 async def test_of_overlapping_calls_one_range_is_played(player):
     await player.load()
 
@@ -222,6 +225,7 @@ async def test_of_overlapping_calls_one_range_is_played(player):
     assert player.filters == []
 
 
+@pytest.mark.usefixtures("either_obs")
 async def test_a_file_that_has_gone_is_an_error_and_leaves_nothing(player, clips, tmp_path):
     path = Path(shutil.copy(clips(), tmp_path))
     await player.add(sceneName="Main", source=str(path))

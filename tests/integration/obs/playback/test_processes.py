@@ -15,6 +15,8 @@ from tests.integration.raw_obs import wait_for
 from tests.integration.servers import COMMAND, wiring_for
 from tests.tools import Tools
 
+pytestmark = pytest.mark.usefixtures("either_obs")
+
 _HELLO = {"protocolVersion": "2025-06-18", "capabilities": {}}
 
 
