@@ -91,10 +91,6 @@ class Script:
         for item in new_items:
             if item.enabled:
                 self._set(item, "Enabled", True)
-        for source in deleted:
-            noun = "Scene" if source.kind == SCENE else "Input"
-            name = {f"{noun.lower()}Name": self._names[source.id]}
-            self.removals.append(Request(f"Remove{noun}", name))
 
     def _add(self, request: Request, on_success: Callable[[Json], object]) -> None:
         self._on_success[len(self.requests)] = on_success

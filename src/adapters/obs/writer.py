@@ -21,6 +21,7 @@ from scenewright.domain.scenes.model import FREETYPE_TEXT, GDI_TEXT, GROUP, Item
 _CANNOT_CREATE = (700, 703)
 _RELEASE_POLLS = 25
 _RELEASE_POLL_S = 0.01
+_WINDOW_CATCHES_UP_S = 0.1
 _NEXT_FRAME = Request("Sleep", {"sleepFrames": 1})
 
 
@@ -53,14 +54,9 @@ class ObsWriter:
     async def discard(self, leftovers: Sequence[Ref]) -> None:
         containers = (await self._sources.directory((), CONTAINERS)).all(CONTAINERS)
         items = await self._scenes.placements(leftovers, containers)
-        requests = [
-            Request("RemoveSceneItem", {"sceneName": item.scene.name, "sceneItemId": item.id})
-            for item in items
-        ]
-        for ref in leftovers:
-            noun = "Scene" if ref.has_items else "Input"
-            requests.append(Request(f"Remove{noun}", {f"{noun.lower()}Name": ref.name}))
-        await self._obs.batch(requests)
+        script = Script([Change(item, None) for item in items], has_uuids=False, can_clip=True)
+        await self._obs.batch(script.removals)
+        await self._delete(await self._lingering(leftovers), nested=bool(items))
 
     async def _script(self, changes: Sequence[Change], can_clip: bool) -> Script:
         """OBS crashes if the only item of a scene is given an index above 0."""
@@ -81,20 +77,40 @@ class ObsWriter:
         )
 
     async def _remove(self, script: Script, changes: Sequence[Change]) -> ScenewrightError | None:
-        # An input is gone, and so "not found", as soon as its last item is.
-        responses = await self._obs.batch(script.removals)
-        if failure := _first_failure([each for each in responses if each.code != NOT_FOUND]):
+        if failure := _first_failure(await self._obs.batch(script.removals), harmless=NOT_FOUND):
             return failure
-        going = [script.sources[source.id] for source in removed(changes, Source)]
+        lingering = await self._lingering([script.sources[s.id] for s in removed(changes, Source)])
+        # An input that only lost its last item is left to whatever else still holds it.
+        doomed = {
+            script.sources.pop(source.id)
+            for source in removed([change for change in changes if not change.implied], Source)
+        }
+        nested = any(item.source.has_items for item in removed(changes, Item))
+        return await self._delete([ref for ref in lingering if ref in doomed], nested=nested)
+
+    async def _lingering(self, refs: Sequence[Ref]) -> list[Ref]:
+        """Those that still exist after inputs have had time to go with their items."""
+        inputs = [ref for ref in refs if not ref.has_items]
         for _ in range(_RELEASE_POLLS):
-            requests = [Request("GetSourceActive", {"sourceName": ref.name}) for ref in going]
-            if not any(response.ok for response in await self._obs.batch(requests)):
+            requests = [Request("GetSourceActive", {"sourceName": ref.name}) for ref in inputs]
+            responses = await self._obs.batch(requests)
+            inputs = [ref for ref, response in zip(inputs, responses, strict=True) if response.ok]
+            if not inputs:
                 break
             await asyncio.sleep(_RELEASE_POLL_S)
-        # What lingers under a temporary name is marked as removed, and OBS will drop it.
-        for source in removed([change for change in changes if not change.implied], Source):
-            del script.sources[source.id]
-        return None
+        return [*inputs, *(ref for ref in refs if ref.has_items)]
+
+    async def _delete(self, refs: list[Ref], *, nested: bool) -> ScenewrightError | None:
+        """Deleting a source while OBS's window is still dropping its item can crash OBS."""
+        if refs and nested:
+            await asyncio.sleep(_WINDOW_CATCHES_UP_S)
+        requests = [
+            Request("RemoveScene", {"sceneName": ref.name})
+            if ref.has_items
+            else Request("RemoveInput", {"inputName": ref.name})
+            for ref in refs
+        ]
+        return _first_failure(await self._obs.batch(requests), harmless=NOT_FOUND)
 
     async def _clip_again(self, sources: list[Ref]) -> None:
         """A crop that stands in for `clip` fits one source size only."""
@@ -125,7 +141,9 @@ class ObsWriter:
         ]
 
 
-def _first_failure(responses: Sequence[Response]) -> ScenewrightError | None:
+def _first_failure(
+    responses: Sequence[Response], harmless: int | None = None
+) -> ScenewrightError | None:
     try:
         for response in responses:
             if response.type == "CreateSceneItem" and response.code in _CANNOT_CREATE:
@@ -133,7 +151,8 @@ def _first_failure(responses: Sequence[Response]) -> ScenewrightError | None:
                     "OBS would not place a source: a scene cannot lie inside itself, even by way "
                     "of others, and a source that has been deleted cannot be placed."
                 )
-            response.require()
+            if response.code != harmless:
+                response.require()
     except ScenewrightError as error:
         return error
     return None
