@@ -5,8 +5,13 @@ import stat
 from collections.abc import Sequence
 from pathlib import Path
 
-from scenewright.domain.errors import MediaFailure, NotFound, quoted
-from scenewright.domain.safety.paths import require_inside, require_plain_path, sequence_names
+from scenewright.domain.errors import MediaFailure, NotFound, Refused, quoted
+from scenewright.domain.safety.paths import (
+    is_absolute_anywhere,
+    require_inside,
+    require_plain_path,
+    sequence_names,
+)
 
 
 def real(path: str) -> Path:
@@ -21,6 +26,8 @@ class LocalFiles:
         require_plain_path(path)
         absolute = os.path.abspath(os.path.join(base or "", os.path.expanduser(path)))
         if self._read_roots:
+            if is_absolute_anywhere(path) and not os.path.isabs(path):
+                raise Refused(f"{quoted(path)} is another system's path, outside read_roots.")
             require_inside(real(absolute), self._read_roots, "read_roots")
         return absolute
 

@@ -2,11 +2,11 @@
 
 import asyncio
 import os
+import platform
 import secrets
 import shutil
 import socket
 import subprocess
-import sys
 import tempfile
 from contextlib import ExitStack
 from pathlib import Path
@@ -62,7 +62,7 @@ class Sandbox(ExitStack):
         self.url = f"ws://127.0.0.1:{self.port}"
 
     def __enter__(self) -> Self:
-        if sys.platform != "linux":
+        if platform.system() != "Linux":
             raise Conflict(
                 "The sandbox runs on Linux only. To rehearse here, make a spare scene collection "
                 "in OBS, or run `scenewright doctor --self-test`."

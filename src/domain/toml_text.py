@@ -1,5 +1,6 @@
 """Read the bytes of a TOML file that a person wrote."""
 
+import re
 from typing import Any
 
 from scenewright.domain.errors import InvalidArgument
@@ -19,6 +20,14 @@ def parse_toml(data: bytes, most_bytes: int) -> dict[str, Any]:
     except RecursionError:
         raise InvalidArgument("the file is nested too deeply.") from None
     except ValueError as error:
-        escape = any(word in str(error).lower() for word in ("escape", "hex"))
-        hint = f" {WINDOWS_PATH_HINT}" if escape else ""
-        raise InvalidArgument(f"not valid TOML: {error}.{hint}") from None
+        raise InvalidArgument(f"not valid TOML: {error}.{_hint(str(error), data)}") from None
+
+
+def _hint(message: str, data: bytes) -> str:
+    if "escape" in message.lower() or "hex" in message:
+        return f" {WINDOWS_PATH_HINT}"
+    number = re.search(r"line (\d+)", message)
+    line = data.split(b"\n")[int(number[1]) - 1].decode() if number else ""
+    if re.search("[\u00a0\u2018\u2019\u201c\u201d]", line):
+        return " That line has a curly quote or a no-break space; retype it."
+    return ""

@@ -54,6 +54,7 @@ def test_the_example_names_every_setting_and_loads_with_them_all_switched_on(loa
         ("[obs]\nrequest_timeout_ms = 0", {}, "obs.request_timeout_ms: must be at least 1"),
         ("[obs]\npassword = 12.3456", {}, "must be a string in quotes"),
         ("read_only = true", {}, "[server]"),
+        ("[obs]\npassword = \u201cp\u201d", {}, "curly quote"),
         ("[sever]\nread_only = true", {}, "should be [server]"),
         ("[OBS]\nurl = 'ws://a'", {}, "[obs]"),
         ('[ffmpeg]\npath = "C:\\Users\\ffmpeg.exe"', {}, "single quotes"),

@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from scenewright.application.obs.source_files import spelled_as_before
 from scenewright.domain.errors import InvalidArgument
 from scenewright.domain.safety.redaction import redact_settings, redact_text
 from scenewright.domain.safety.settings import filter_settings, input_settings, new_filter
@@ -129,3 +130,19 @@ def test_a_partial_font_keeps_the_rest_of_the_font():
 )
 def test_a_file_url_is_the_path_that_it_names(url, path):
     assert path_in_file_url(url) == path
+
+
+@pytest.mark.parametrize(
+    ("stored", "given_path", "written"),
+    [
+        ("C:/Show/logo.png", "c:\\show\\logo.png", "C:/Show/logo.png"),
+        ("//nas/show/logo.png", "\\\\nas\\show\\logo.png", "//nas/show/logo.png"),
+        ("C:/Show/logo.png", "D:\\Show\\logo.png", "D:\\Show\\logo.png"),
+        ("/show/Logo.png", "/show/logo.png", "/show/logo.png"),
+    ],
+)
+def test_another_spelling_of_a_windows_path_is_no_change(stored, given_path, written):
+    assert (
+        spelled_as_before(given_path, Source("", "Logo", "image_source", {"file": stored}))
+        == written
+    )

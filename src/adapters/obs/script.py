@@ -105,6 +105,8 @@ class Script:
         renamed = {source.id: Ref(source.id, name, source.kind)}
         self._add(Request(f"Set{noun}Name", data), lambda _: self.sources.update(renamed))
         self._names[source.id] = name
+        if not self._has_uuids:
+            self.requests.append(tag_request(name, source.id))
 
     def _made_source(self, source: Source, reply: Json) -> None:
         uuid = reply.get("inputUuid") or reply.get("sceneUuid") or source.id

@@ -19,7 +19,7 @@ from scenewright.application.obs.any_input import (
 from scenewright.application.obs.choices import Force, Id, InScene, Name, pick, require_any
 from scenewright.application.obs.placing import Placing
 from scenewright.application.obs.shapes import Noted, Placed, Seen, placed, shown_settings
-from scenewright.application.obs.source_files import file_stem, path_for_obs
+from scenewright.application.obs.source_files import file_stem, path_for_obs, spelled_as_before
 from scenewright.application.operation import Access, operation
 from scenewright.application.ports import Ports
 from scenewright.domain.errors import NotFound, quoted
@@ -52,8 +52,9 @@ class ImageContent(Content, Placing):
         return file_stem(self.file or "")
 
     async def compose(self, source: Source, workshop: Workshop) -> Source:
+        file = self.file and path_for_obs(self.file, IMAGE_EXTENSIONS, workshop)
         asked = {
-            "file": self.file and path_for_obs(self.file, IMAGE_EXTENSIONS, workshop),
+            "file": file and spelled_as_before(file, source),
             "unload": self.unload_when_not_showing,
             "linear_alpha": self.linear_alpha,
         }

@@ -16,7 +16,7 @@ from scenewright.application.obs.any_input import (
 from scenewright.application.obs.choices import Force, InScene, OfMedia, given, pick
 from scenewright.application.obs.placing import Placing
 from scenewright.application.obs.shapes import Noted, Placed, placed, shown_settings
-from scenewright.application.obs.source_files import file_stem, path_for_obs
+from scenewright.application.obs.source_files import file_stem, path_for_obs, spelled_as_before
 from scenewright.application.operation import Access, operation
 from scenewright.application.ports import Ports
 from scenewright.domain.errors import Conflict, InvalidArgument
@@ -124,10 +124,16 @@ class NewMedia(Content, Placing):
             "speed_percent": self.speed_percent,
         }
         if self.is_stream:
+            if not (source.settings or self.autoplay or self.restart_on_activate):
+                workshop.notes.append(
+                    "OBS reconnects a stopped stream by itself, after 10 s. To keep it off air, "
+                    "hide its item."
+                )
             asked |= {"input": self.source, "input_format": self.input_format}
             asked["seekable"] = self.network_seekable
         else:
-            asked |= {"local_file": await self.file_for_obs(workshop), "looping": self.loop}
+            file = spelled_as_before(await self.file_for_obs(workshop), source)
+            asked |= {"local_file": file, "looping": self.loop}
         return with_settings(workshop.of_family(source, MEDIA), asked, _DEFAULTS)
 
 

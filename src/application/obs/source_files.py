@@ -1,6 +1,9 @@
 """The path that OBS is given for a file that a caller named."""
 
+from pathlib import PureWindowsPath
+
 from scenewright.application.obs.any_input import Workshop
+from scenewright.application.obs.trials import file_of
 from scenewright.domain.errors import InvalidArgument, NotFound, quoted
 from scenewright.domain.safety.paths import is_absolute_anywhere, require_plain_path
 from scenewright.domain.safety.redaction import refuse_redacted
@@ -10,8 +13,16 @@ from scenewright.domain.safety.sources import (
     check_extension,
     content_offset,
 )
+from scenewright.domain.scenes.model import Source
 
 _LONGEST_STEM = 48
+
+
+def spelled_as_before(path: str, source: Source) -> str:
+    """OBS's own window writes Windows paths with "/". Respelling one would reopen the file."""
+    before = file_of(source) or ""
+    on_windows = is_absolute_anywhere(path) and not path.startswith("/")
+    return before if on_windows and PureWindowsPath(before) == PureWindowsPath(path) else path
 
 
 def path_for_obs(path: str, extensions: tuple[str, ...], workshop: Workshop) -> str:

@@ -4,6 +4,9 @@ from collections.abc import Iterator
 from typing import Any
 
 _INDENT = "  "
+_ONLY_IF_SET = ("exit_code", "signal", "stdout", "stderr", "timed_out")
+# In a list of items, `box` says in one cell what these say in thirty. `--json` has them all.
+_NOT_IN_LISTS = ("transform", "sceneItemTransform", "sourceType", "sourceUuid", "isGroup")
 
 
 def printable(text: str) -> str:
@@ -12,7 +15,7 @@ def printable(text: str) -> str:
 
 
 def readable(data: dict[str, Any]) -> str:
-    return "\n".join(_lines(data))
+    return "\n".join(_lines({k: v for k, v in data.items() if v or k not in _ONLY_IF_SET}))
 
 
 def _lines(data: dict[str, Any]) -> Iterator[str]:
@@ -28,7 +31,20 @@ def _lines(data: dict[str, Any]) -> Iterator[str]:
         yield from (_INDENT + line for line in body)
 
 
+def _brief(item: Any) -> Any:
+    if not isinstance(item, dict) or "box" not in item:
+        return item
+    box = "{x:g},{y:g} {width:g}x{height:g}".format_map(item["box"])
+    kept = {key: value for key, value in item.items() if key not in _NOT_IN_LISTS}
+    return (
+        {key: kept[key] for key in ("sceneItemId", "sourceName") if key in kept}
+        | kept
+        | {"box": box}
+    )
+
+
 def _list_lines(items: list[Any]) -> Iterator[str]:
+    items = list(map(_brief, items))
     if all(isinstance(item, dict) and all(map(_is_flat, item.values())) for item in items):
         columns = list(dict.fromkeys(key for item in items for key in item))
         rows = [columns, *([item.get(column) for column in columns] for item in items)]

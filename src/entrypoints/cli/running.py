@@ -75,10 +75,10 @@ def report(outcome: Outcome, *, as_json: bool) -> int:
         print(json.dumps(failure or outcome.envelope or outcome.reply.data, indent=2))
     elif outcome.error:
         print(f"error: {printable(outcome.message)}", file=sys.stderr)
+    elif outcome.reply.failed and (cause := outcome.reply.data.get("error")):
+        print(f"error: {printable(cause)}", file=sys.stderr)
     else:
         print(readable(outcome.reply.data))
-        if outcome.reply.failed and (cause := outcome.reply.data.get("error")):
-            print(f"error: {printable(cause)}", file=sys.stderr)
     if isinstance(outcome.error, InvalidArgument):
         return Exit.USAGE
     if isinstance(outcome.error, ObsUnreachable):

@@ -80,6 +80,7 @@ def test_a_script_builds_a_scene_and_saves_a_screenshot(cli, tmp_path):
 
     listed = json.loads(cli("--json", "scene", "item", "list", "--scene-name=Main").stdout)
     assert listed["result"]["sceneItems"][0]["sceneItemLocked"] is True
+    assert cli("scene", "item-list", "--scene-name", "Main").stdout.endswith("-10,0 640x720\n")
     assert "currentProgramSceneName: Main" in cli("scene", "list").stdout
     assert cli("screenshot").stderr == ""
     assert Image.open(tmp_path / "screenshot-1.png").getpixel((5, 5)) == (0, 0, 255, 255)

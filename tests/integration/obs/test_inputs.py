@@ -77,10 +77,11 @@ async def test_on_another_host_only_obs_can_say_whether_a_file_opens(
     assert obs.names() == ["Good"]
 
 
-async def test_read_roots_bind_what_obs_is_given(environment, files, tmp_path):
+async def test_read_roots_bind_what_obs_is_given(environment, files, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     (tmp_path / "link.png").symlink_to(files / "wide.png")
     async with wiring_for(environment, SCENEWRIGHT_READ_ROOTS=str(tmp_path)) as ports:
-        for file in (files / "wide.png", tmp_path / "link.png"):
+        for file in (files / "wide.png", tmp_path / "link.png", "C:\\private\\a.png"):
             assert "read_roots" in await Tools(ports).error(
                 "image_add", sceneName="Main", file=str(file)
             )
@@ -185,3 +186,27 @@ async def test_a_read_only_server_writes_nothing_not_even_ids(environment, obs):
         assert "does not send" in await tools.error("scene_create", sceneName="New")
 
     assert obs("GetSourcePrivateSettings", sourceName="Bar") == {"sourceSettings": {}}
+
+
+async def test_a_copy_made_in_obs_does_not_share_its_originals_id(tools, obs):
+    original = await tools.color_add(**BAR)
+    obs.add("Copy", "color_source_v3")
+    obs(
+        "SetSourcePrivateSettings",
+        sourceName="Copy",
+        **obs("GetSourcePrivateSettings", sourceName="Bar"),
+    )
+
+    assert (await tools.color_info(colorName="Copy"))["colorId"] != original["colorId"]
+    assert (await tools.color_info(colorId=original["colorId"]))["colorName"] == "Bar"
+
+
+async def test_the_ghost_that_another_client_left_can_be_removed(tools, obs):
+    obs("CreateScene", sceneName="Off air")
+    obs.add("Bar", "color_source_v3", "Off air")
+    obs("RemoveInput", inputName="Bar")
+
+    await tools.color_remove(colorName="Bar")
+    await tools.color_add(**BAR)
+
+    assert (obs.names("Off air"), obs.names()) == ([], ["Bar"])

@@ -1,6 +1,6 @@
 """Make OBS match a scene file."""
 
-import posixpath
+import os
 from typing import Annotated, Any, Literal
 
 from scenewright.application.arguments import Faults
@@ -113,7 +113,7 @@ def _load(path: str, ports: Ports) -> tuple[dict[str, Any], str]:
         data = parse_toml(ports.files.read(located, MAX_FILE_BYTES + 1), MAX_FILE_BYTES)
     except InvalidArgument as error:
         raise InvalidArgument(f"In {located}: {error}") from None
-    return data, posixpath.dirname(located.replace("\\", "/"))
+    return data, os.path.dirname(located)
 
 
 async def _cut_clips(document: Document, workshop: Workshop) -> None:
