@@ -8,6 +8,7 @@ from scenewright.adapters.obs.ids import ids_of
 from scenewright.adapters.obs.session import Json
 from scenewright.application.ports.scenes import SceneList
 from scenewright.domain.geometry import Size
+from scenewright.domain.scenes.directory import TEMPORARY_PREFIX
 from scenewright.domain.scenes.model import GROUP, SCENE, Blend, Item, Ref
 
 BLEND_PREFIX = "OBS_BLEND_"
@@ -20,7 +21,11 @@ class ObsScenes:
 
     async def listing(self) -> SceneList:
         reply = await self._obs.call("GetSceneList")
-        ids = {scene["sceneName"]: scene.get("sceneUuid") for scene in reply["scenes"]}
+        ids = {
+            scene["sceneName"]: scene.get("sceneUuid")
+            for scene in reply["scenes"]
+            if not scene["sceneName"].startswith(TEMPORARY_PREFIX)
+        }
         tags = await ids_of(self._obs, [name for name, uuid in ids.items() if not uuid])
         refs = {name: Ref(uuid or tags.get(name, ""), name, SCENE) for name, uuid in ids.items()}
         return SceneList(

@@ -110,7 +110,14 @@ class ObsWriter:
             else Request("RemoveInput", {"inputName": ref.name})
             for ref in refs
         ]
-        return _first_failure(await self._obs.batch(requests), harmless=NOT_FOUND)
+        failure = _first_failure(await self._obs.batch(requests), harmless=NOT_FOUND)
+        scenes = {ref.name for ref in refs if ref.has_items}
+        for _ in range(_RELEASE_POLLS if scenes and not failure else 0):
+            listed = (await self._obs.call("GetSceneList"))["scenes"]
+            if scenes.isdisjoint(scene["sceneName"] for scene in listed):
+                break
+            await asyncio.sleep(_RELEASE_POLL_S)
+        return failure
 
     async def _clip_again(self, sources: list[Ref]) -> None:
         """A crop that stands in for `clip` fits one source size only."""

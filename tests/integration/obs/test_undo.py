@@ -1,4 +1,3 @@
-import os
 import random
 import stat
 
@@ -15,7 +14,8 @@ HOLDING = "[held] by scenewright"
 
 
 def random_edit(pick, obs, files):
-    scene = pick.choice(obs.scenes())
+    scenes = sorted(name for name in obs.scenes() if "temporary" not in name)
+    scene = pick.choice(scenes)
     name, fresh = pick.choice(obs.inputs() or ["none"]), f"N{pick.randrange(12)}"
     ids = [item["sceneItemId"] for item in obs.items(scene)] or [0]
     item = {"sceneName": scene, "sceneItemId": pick.choice(ids)}
@@ -52,7 +52,7 @@ def random_edit(pick, obs, files):
             ("scene_item_add_existing", {"sceneName": scene, "sourceName": name, **place}),
             (
                 "scene_item_add_existing",
-                {"sceneName": scene, "sourceName": pick.choice(obs.scenes())},
+                {"sceneName": scene, "sourceName": pick.choice(scenes)},
             ),
             ("scene_item_duplicate", item),
             ("scene_item_remove", item),
@@ -83,7 +83,7 @@ def random_edit(pick, obs, files):
     )
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("UNDO_SEEDS", 3))))
+@pytest.mark.parametrize("seed", range(3))
 async def test_fifty_random_edits_are_all_undone(tools, obs, files, seed):
     obs("CreateScene", sceneName="Work")
     obs.add("Camera", "v4l2_input", "Work")
