@@ -3,7 +3,7 @@ import asyncio
 import pytest
 from freezegun import freeze_time
 
-from scenewright.domain.errors import OutcomeUnknown
+from scenewright.domain.errors import ObsUnreachable, OutcomeUnknown
 from scenewright.domain.scenes.model import Item
 from tests.fakes import FakePorts
 from tests.tools import Tools
@@ -54,6 +54,18 @@ async def test_a_removal_that_was_never_confirmed_can_still_be_undone(tools, mon
 
     assert (await tools.undo())["undone"][0]["summary"].startswith("unconfirmed: removed")
     assert (await tools.color_info(colorName="Bar"))["color"] == "#FF0000"
+
+
+async def test_losing_obs_after_a_write_does_not_pass_for_nothing_having_happened(
+    tools, monkeypatch
+):
+    async def gone(refs):
+        raise ObsUnreachable("dropped")
+
+    monkeypatch.setattr(tools.ports.obs, "activity", gone)
+
+    with pytest.raises(OutcomeUnknown, match="edit was made"):
+        await tools.color_set(colorName="Bar", width=7)
 
 
 async def test_a_cancelled_call_finishes_and_records_the_write_it_began(tools, monkeypatch):

@@ -1,13 +1,13 @@
 """The `Writer` port: run a script, wait until OBS shows it, and read everything back."""
 
-import asyncio
 from collections import Counter
 from collections.abc import Sequence
 
 import attrs
 
 from scenewright.adapters.obs import versions
-from scenewright.adapters.obs.connection import NOT_FOUND, Connection, Request, Response
+from scenewright.adapters.obs.connection import Connection, Request, Response
+from scenewright.adapters.obs.deleting import refusals, see_off
 from scenewright.adapters.obs.scenes import ObsScenes
 from scenewright.adapters.obs.script import Script
 from scenewright.adapters.obs.sources import ObsSources
@@ -19,9 +19,6 @@ from scenewright.domain.scenes.directory import CONTAINERS
 from scenewright.domain.scenes.model import FREETYPE_TEXT, GDI_TEXT, GROUP, Item, Ref, Source
 
 _CANNOT_CREATE = (700, 703)
-_RELEASE_POLLS = 25
-_RELEASE_POLL_S = 0.01
-_WINDOW_CATCHES_UP_S = 0.1
 _NEXT_FRAME = Request("Sleep", {"sleepFrames": 1})
 
 
@@ -56,7 +53,7 @@ class ObsWriter:
         items = await self._scenes.placements(leftovers, containers)
         script = Script([Change(item, None) for item in items], has_uuids=False, can_clip=True)
         await self._obs.batch(script.removals)
-        await self._delete(await self._lingering(leftovers), nested=bool(items))
+        await see_off(self._obs, leftovers, leftovers, nested=bool(items))
 
     async def _script(self, changes: Sequence[Change], can_clip: bool) -> Script:
         """OBS crashes if the only item of a scene is given an index above 0."""
@@ -77,47 +74,16 @@ class ObsWriter:
         )
 
     async def _remove(self, script: Script, changes: Sequence[Change]) -> ScenewrightError | None:
-        if failure := _first_failure(await self._obs.batch(script.removals), harmless=NOT_FOUND):
-            return failure
-        lingering = await self._lingering([script.sources[s.id] for s in removed(changes, Source)])
+        if declined := refusals(await self._obs.batch(script.removals)):
+            return _first_failure(declined)
+        going = [script.sources[source.id] for source in removed(changes, Source)]
         # An input that only lost its last item is left to whatever else still holds it.
         doomed = {
             script.sources.pop(source.id)
             for source in removed([change for change in changes if not change.implied], Source)
         }
         nested = any(item.source.has_items for item in removed(changes, Item))
-        return await self._delete([ref for ref in lingering if ref in doomed], nested=nested)
-
-    async def _lingering(self, refs: Sequence[Ref]) -> list[Ref]:
-        """Those that still exist after inputs have had time to go with their items."""
-        inputs = [ref for ref in refs if not ref.has_items]
-        for _ in range(_RELEASE_POLLS):
-            requests = [Request("GetSourceActive", {"sourceName": ref.name}) for ref in inputs]
-            responses = await self._obs.batch(requests)
-            inputs = [ref for ref, response in zip(inputs, responses, strict=True) if response.ok]
-            if not inputs:
-                break
-            await asyncio.sleep(_RELEASE_POLL_S)
-        return [*inputs, *(ref for ref in refs if ref.has_items)]
-
-    async def _delete(self, refs: list[Ref], *, nested: bool) -> ScenewrightError | None:
-        """Deleting a source while OBS's window is still dropping its item can crash OBS."""
-        if refs and nested:
-            await asyncio.sleep(_WINDOW_CATCHES_UP_S)
-        requests = [
-            Request("RemoveScene", {"sceneName": ref.name})
-            if ref.has_items
-            else Request("RemoveInput", {"inputName": ref.name})
-            for ref in refs
-        ]
-        failure = _first_failure(await self._obs.batch(requests), harmless=NOT_FOUND)
-        scenes = {ref.name for ref in refs if ref.has_items}
-        for _ in range(_RELEASE_POLLS if scenes and not failure else 0):
-            listed = (await self._obs.call("GetSceneList"))["scenes"]
-            if scenes.isdisjoint(scene["sceneName"] for scene in listed):
-                break
-            await asyncio.sleep(_RELEASE_POLL_S)
-        return failure
+        return _first_failure(await see_off(self._obs, going, doomed, nested=nested))
 
     async def _clip_again(self, sources: list[Ref]) -> None:
         """A crop that stands in for `clip` fits one source size only."""
@@ -148,9 +114,7 @@ class ObsWriter:
         ]
 
 
-def _first_failure(
-    responses: Sequence[Response], harmless: int | None = None
-) -> ScenewrightError | None:
+def _first_failure(responses: Sequence[Response]) -> ScenewrightError | None:
     try:
         for response in responses:
             if response.type == "CreateSceneItem" and response.code in _CANNOT_CREATE:
@@ -158,8 +122,7 @@ def _first_failure(
                     "OBS would not place a source: a scene cannot lie inside itself, even by way "
                     "of others, and a source that has been deleted cannot be placed."
                 )
-            if response.code != harmless:
-                response.require()
+            response.require()
     except ScenewrightError as error:
         return error
     return None

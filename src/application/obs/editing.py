@@ -53,6 +53,10 @@ class Edit:
         self._tool, self._ports = tool, ports
         self._transaction = Transaction(ports)
 
+    @property
+    def has_written(self) -> bool:
+        return bool(self._transaction.done)
+
     async def commit(
         self,
         changes: Sequence[Change],
@@ -199,7 +203,13 @@ async def editing(
         directory = await ports.sources.directory(about, only)
         if directory.leftovers:
             await ports.writer.discard(directory.leftovers)
-        yield Edit(tool, directory, ports)
+        edit = Edit(tool, directory, ports)
+        try:
+            yield edit
+        except ObsUnreachable as error:
+            if isinstance(error, OutcomeUnknown) or not edit.has_written:
+                raise
+            raise OutcomeUnknown(f"{error} Some or all of the edit was made: look first.") from None
 
 
 async def change_source(
