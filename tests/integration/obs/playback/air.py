@@ -124,7 +124,7 @@ def on_air(obs, speed=100, rows=1):
     time.sleep(0.1)
     try:
         yield aired
-        time.sleep(0.4)
+        time.sleep(0.3)
     finally:
         path = obs.record(False)
     aired.read(path, speed, rows)

@@ -25,12 +25,18 @@ async def test_a_range_far_from_its_keyframe_airs_only_itself(player, obs):
     assert frame_shown(obs) == aired.frames[-1]
 
 
-@pytest.mark.parametrize(
-    ("start", "speed"),
-    [(4300, 50), (5000, 200), (4000, 100), (6033, 100), (300, 100), (0, 100)],
-    ids=["half speed", "double speed", "keyframe", "just after one", "early", "the very start"],
-)
-async def test_a_range_is_exact_from_a_paused_source(player, obs, start, speed):
+@pytest.mark.parametrize(("start", "speed"), [(4300, 50), (5000, 200)])
+async def test_a_range_is_exact_at_other_speeds(player, obs, start, speed):
+    await check_range_from_a_pause(player, obs, start, speed)
+
+
+@pytest.mark.usefixtures("either_obs")
+@pytest.mark.parametrize("start", [4000, 6033, 300, 0])
+async def test_a_range_is_exact_on_or_near_a_keyframe(player, obs, start):
+    await check_range_from_a_pause(player, obs, start, 100)
+
+
+async def check_range_from_a_pause(player, obs, start, speed):
     await player.load(autoplay=True)
     await player.control(action="pause")
     await player.seek(milliseconds=8000)
@@ -96,6 +102,7 @@ async def test_files_that_seek_in_their_own_way(player, blind_player, obs, clip,
     assert_aired(aired, start, start + 500)
 
 
+@pytest.mark.usefixtures("either_obs")
 async def test_a_source_paused_at_the_end_of_its_file_can_be_moved(player, obs):
     await player.load("short.mp4", scene="Replay")
     await player.seek(milliseconds=2950)
@@ -145,6 +152,7 @@ async def test_play_starts_exactly_and_goes_on(player, obs):
     assert played["blankMs"] >= 500
 
 
+@pytest.mark.usefixtures("either_obs")
 async def test_inexact_takes_the_keyframe_at_once(player, obs):
     await player.load()
 

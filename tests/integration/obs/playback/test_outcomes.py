@@ -66,6 +66,7 @@ async def test_info_and_the_source_are_the_same_during_and_after_a_range(player,
     assert (await tools.obs_status())["activeRanges"] == []
 
 
+@pytest.mark.usefixtures("either_obs")
 async def test_a_looping_source_stops_before_it_wraps(player, obs):
     await player.load("short.mp4", loop=True)
 
@@ -79,6 +80,7 @@ async def test_a_looping_source_stops_before_it_wraps(player, obs):
     assert all(frame >= 69 - TOLERANCE or frame < TOLERANCE for frame in aired.frames)
 
 
+@pytest.mark.usefixtures("either_obs")
 async def test_an_end_past_the_file_lets_it_end(player, obs):
     await player.load("short.mp4")
 
@@ -107,6 +109,7 @@ async def test_a_pause_in_obs_keeps_the_range(player):
 
 
 @pytest.mark.parametrize("to_ms", [0, 10_000])
+@pytest.mark.usefixtures("either_obs")
 async def test_a_seek_out_of_the_range_in_obs_wins(player, obs, to_ms):
     await player.load()
     await player.play_range(startMs=4000, endMs=8000)
@@ -128,6 +131,7 @@ async def test_a_stop_or_an_early_pause_in_obs_interrupts(player, obs, start, ac
     assert (player.state, player.filters, frame_shown(obs)) == ("stopped", [], None)
 
 
+@pytest.mark.usefixtures("either_obs")
 async def test_a_range_follows_a_rename_and_ends_with_a_removal(player, tools, obs):
     await player.load()
     await player.play_range(startMs=2700, endMs=3200)
@@ -194,6 +198,7 @@ async def test_a_source_that_obs_would_rewind_is_refused_with_the_fix(player, to
     assert frame_shown(obs, "Replay") == pytest.approx(71, abs=TOLERANCE)
 
 
+@pytest.mark.usefixtures("either_obs")
 async def test_several_ranges_at_once(player, tools, obs, clips):
     ends = {"A": 3000, "B": 5200, "C": 7400}
     for name in ends:
