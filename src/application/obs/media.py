@@ -67,9 +67,7 @@ class NewMedia(Content, Placing):
         Literal["auto", "local", "network"], Param("auto goes by the source.", obvious=True)
     ] = "auto"
     loop: Annotated[bool, Param("Repeat a local file.", obvious=True)] = False
-    autoplay: Annotated[bool, Param("Start at once; otherwise it is stopped.", obvious=True)] = (
-        False
-    )
+    autoplay: Annotated[bool, Param("Start at once; otherwise it is stopped.")] = False
     restart_on_activate: Annotated[bool, Param("Play from 0 each time it goes on air.")] = False
     clear_on_media_end: Annotated[bool, Param("Show nothing once it ends.", obvious=True)] = True
     speed_percent: Annotated[int, Param("100 is normal.", ge=1, le=200, obvious=True)] = 100

@@ -12,7 +12,7 @@ from scenewright.domain.geometry import Anchor, Bounds, Crop, Size, Transform
 _FAR = 90_000
 
 _Coordinate = Annotated[float | None, Param("Canvas pixels.", ge=-_FAR, le=_FAR, obvious=True)]
-_Side = Annotated[float | None, Param("Of the box.", gt=0, le=_FAR, obvious=True)]
+_Side = Annotated[float | None, Param("Of a box to scale it to.", gt=0, le=_FAR)]
 _Scale = Annotated[float | None, Param("Negative mirrors.", ge=-_FAR, le=_FAR, obvious=True)]
 _Cut = Annotated[int | None, Param("Source pixels to cut off.", ge=0, le=100_000, obvious=True)]
 
@@ -25,9 +25,7 @@ class Position:
         float | None, Param("Degrees clockwise.", ge=-360, le=360, obvious=True)
     ] = None
     anchor: Annotated[Anchor | None, Param("Place on the canvas, instead of x and y.")] = None
-    margin: Annotated[
-        float | None, Param("Pixels from the anchor's edges.", ge=0, le=_FAR, obvious=True)
-    ] = None
+    margin: Annotated[float | None, Param("Pixels from the edge.", ge=0, le=_FAR)] = None
 
     def check(self) -> None:
         if self.anchor and given(self, "x", "y"):

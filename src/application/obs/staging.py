@@ -12,19 +12,22 @@ from scenewright.application.obs.trials import (
     examine,
     file_of,
     hidden_copy,
+    sizes_of,
     try_out,
 )
 from scenewright.application.obs.waiting import until
+from scenewright.application.ports import Ports
 from scenewright.application.ports.playback import Action
 from scenewright.domain.errors import MediaFailure, ObsFailure
 from scenewright.domain.geometry import Size, Transform
 from scenewright.domain.scenes.changes import Change, Entity, added, edited, relinked
 from scenewright.domain.scenes.directory import CONTAINERS, Directory
-from scenewright.domain.scenes.model import MEDIA, SCENE, Audio, Item, Ref, Source
+from scenewright.domain.scenes.model import MEDIA, SCENE, Item, Ref, Source
 
 _OFF_CANVAS = Transform(x=-90_000, y=-90_000)
-_STOP_SETTLES_S = 0.12
+_SETTLES_S = 0.12
 _FIRST_PICTURE_S = 1.0
+_STOP_TIMEOUT_S = 4.0
 
 
 class Staging:
@@ -58,7 +61,8 @@ class Staging:
         items = [cast(Item, self._staged[homes[source.id].key]) for source in inputs]
         trials = await examine(inputs, items, self._ports, covering)
         self._accept([item.source.id for item in items], trials)
-        await self._quiet([(s, homes[s.id]) for s in inputs if s.family == MEDIA], autoplay)
+        if media := [(source, homes[source.id]) for source in inputs if source.family == MEDIA]:
+            await self._quiet(media, autoplay)
         return [self._remaining(change) for change in changes]
 
     async def start_media(self, items: list[Item]) -> None:
@@ -66,18 +70,20 @@ class Staging:
         ports = self._ports
         due = [i for i in items if i.source in self._to_play and not self.sizes[i.source.id].empty]
 
-        async def showing() -> bool:
-            return all(each.showing for each in await ports.sources.activity(self._to_start))
-
         async def pictured() -> bool:
-            shown = await ports.scenes.placements(self._to_play, list({i.scene for i in due}))
-            return not any(item.size.empty for item in shown if item.key in {i.key for i in due})
+            return not any(size.empty for size in (await sizes_of(due, ports)).values())
 
         if self._to_start:
-            await until(showing, ports.clock)
+            await self._until_showing(self._to_start)
             await ports.playback.act(self._to_start, Action.RESTART)
         if due:  # So that a check or a screenshot that follows sees it.
             await until(pictured, ports.clock, _FIRST_PICTURE_S)
+
+    async def _until_showing(self, refs: list[Ref]) -> None:
+        async def showing() -> bool:
+            return all(each.showing for each in await self._ports.sources.activity(refs))
+
+        await until(showing, self._ports.clock)
 
     async def _write(self, keys: list[str], changes: list[Change]) -> None:
         self._staged |= zip(keys, await self._transaction.write(changes), strict=True)
@@ -97,8 +103,7 @@ class Staging:
         if isinstance(staged, Item):
             before = attrs.evolve(staged, index=None)
         elif isinstance(staged, Source) and isinstance(after, Source):
-            audio = after.audio or (staged.audio and Audio())
-            before, after = staged, attrs.evolve(after, audio=audio)
+            before, after = staged, attrs.evolve(after, audio=after.audio or staged.audio)
         return Change(before, after, implied)
 
     async def _examine_existing(self, changes: Sequence[Change]) -> None:
@@ -129,37 +134,49 @@ class Staging:
     async def _quiet(self, media: list[tuple[Source, Item]], autoplay: Collection[str]) -> None:
         """Give staged media its real settings, and stop it so that nothing airs unasked."""
         scenes = await self._ports.sources.activity([home.scene for _, home in media])
-        keys, steps, to_stop = [], [], {}
+        keys, steps, to_stop, parked = [], [], [], []
         for (wanted, home), scene in zip(media, scenes, strict=True):
             copy, item = cast(Source, self._staged[wanted.id]), cast(Item, self._staged[home.key])
             starts_when_shown = wanted.settings.get("restart_on_activate", True)
-            ready = attrs.evolve(copy, settings=wanted.settings)
             if starts_when_shown and wanted.id not in autoplay and home.enabled and scene.active:
-                # Being shown will start it, so let that happen where nobody sees or hears it.
-                ready = attrs.evolve(ready, audio=Audio(muted=True))
+                # Being shown will start it, so let that happen where nobody sees it.
+                parked.append(copy.ref)
                 keys.append(home.key)
                 steps.append(Change(item, attrs.evolve(item, transform=_OFF_CANVAS, enabled=True)))
             keys.append(wanted.id)
-            steps.append(Change(copy, ready))
+            steps.append(Change(copy, attrs.evolve(copy, settings=wanted.settings)))
             if wanted.id in autoplay and not starts_when_shown:
                 self._to_play.append(Ref(copy.id, wanted.name, wanted.kind))
                 if not (scene.showing and home.enabled and file_of(wanted)):
                     continue  # OBS restarts only what is showing, so this is left running.
                 self._to_start.append(self._to_play[-1])
-            to_stop[copy.ref] = file_of(wanted) is not None
+            to_stop.append((wanted, item))
         await self._write(keys, steps)
-        await self._stop(to_stop)
+        if parked:
+            await self._until_showing(parked)
+            await self._ports.clock.sleep(_SETTLES_S)  # The start that this causes comes later.
+        await _stop(to_stop, self._ports)
 
-    async def _stop(self, is_file: dict[Ref, bool]) -> None:
-        files = [ref for ref in is_file if is_file[ref]]
 
-        async def all_in(*states: str) -> bool:
-            return all(each.state in states for each in await self._ports.playback.statuses(files))
+async def _stop(media: list[tuple[Source, Item]], ports: Ports) -> None:
+    """OBS says "stopped" at once, yet loses a stop that comes while it is opening the file."""
+    files = [item.source for source, item in media if file_of(source)]
+    clearing = [item for source, item in media if source.settings.get("clear_on_media_end", True)]
 
-        await self._ports.playback.act(list(is_file), Action.STOP)
-        if not await until(lambda: all_in(*FINISHED), self._ports.clock):
-            raise ObsFailure("OBS did not stop the new media before showing it.")
-        if self._to_start:
-            # Before 30, OBS says "stopped" at once and "ended" when it is. A restart in
-            # between is lost.
-            await until(lambda: all_in("ended"), self._ports.clock, _STOP_SETTLES_S)
+    async def opened() -> bool:
+        statuses = await ports.playback.statuses(files)
+        return all(each.cursor_ms or each.state in FINISHED for each in statuses)
+
+    async def all_in(*states: str) -> bool:
+        return all(each.state in states for each in await ports.playback.statuses(files))
+
+    async def stopped() -> bool:
+        await ports.playback.act([item.source for _, item in media], Action.STOP)
+        # Before 30, OBS goes on to say "ended" once its decoder is at rest. Later ones never do.
+        await until(lambda: all_in("ended"), ports.clock, _SETTLES_S)
+        sizes = await sizes_of(clearing, ports)
+        return await all_in(*FINISHED) and all(size.empty for size in sizes.values())
+
+    await until(opened, ports.clock, _FIRST_PICTURE_S)
+    if not await until(stopped, ports.clock, _STOP_TIMEOUT_S):
+        raise ObsFailure("OBS did not stop the new media before showing it.")

@@ -13,7 +13,7 @@ from scenewright.domain.errors import ObsUnreachable, quoted
 from scenewright.domain.geometry import Size
 from scenewright.domain.scenes.changes import Change
 from scenewright.domain.scenes.directory import SCENES, TEMPORARY_PREFIX, Directory
-from scenewright.domain.scenes.model import IMAGE, MEDIA, Item, Source
+from scenewright.domain.scenes.model import IMAGE, MEDIA, Filter, Item, Source
 
 FINISHED = ("stopped", "ended", "error", "none")
 _OPEN_TIMEOUT_S = 8.0
@@ -23,6 +23,8 @@ _EAGER = {
     IMAGE: {"unload": False},
     MEDIA: {"restart_on_activate": False, "close_when_inactive": False, "looping": True},
 }
+# A mute would not do: OBS buffers sound ahead, and applies the mute only as it plays it.
+_SILENCER = {f"{TEMPORARY_PREFIX}silence": Filter("gain_filter", {"db": -1000})}
 
 
 class Trial(NamedTuple):
@@ -43,7 +45,8 @@ def hidden_copy(source: Source, home: Item) -> list[Change]:
     """Its temporary name lets the next edit sweep it up, should this process die."""
     settings = source.settings | (_EAGER[source.family] if file_of(source) else {})
     name = TEMPORARY_PREFIX + uuid4().hex[:12]
-    copy = attrs.evolve(source, name=name, settings=settings, audio=None)
+    filters = source.filters | (_SILENCER if source.family == MEDIA else {})
+    copy = attrs.evolve(source, name=name, settings=settings, audio=None, filters=filters)
     return [Change(None, copy), Change(None, Item(home.scene, home.id, copy.ref, enabled=False))]
 
 
@@ -90,6 +93,12 @@ async def examine(
     return trials
 
 
+async def sizes_of(items: Sequence[Item], ports: Ports) -> dict[str, Size]:
+    """By item key: the size of its source's picture now."""
+    sources, scenes = [item.source for item in items], list({item.scene for item in items})
+    return {item.key: item.size for item in await ports.scenes.placements(sources, scenes)}
+
+
 async def _opened(
     items: list[Item], patience_s: dict[str, float], ports: Ports
 ) -> dict[str, Size | None]:
@@ -99,10 +108,8 @@ async def _opened(
     pending = list(items)
 
     async def all_decided() -> bool:
-        refs = [item.source for item in pending]
-        statuses = await ports.playback.statuses(refs)
-        placed = await ports.scenes.placements(refs, list({item.scene for item in pending}))
-        now, seen = ports.clock.monotonic(), {item.key: item.size for item in placed}
+        statuses = await ports.playback.statuses([item.source for item in pending])
+        seen, now = await sizes_of(pending, ports), ports.clock.monotonic()
         for item, status in list(zip(pending, statuses, strict=True)):
             size = seen.get(item.key, item.size)
             if status.cursor_ms or not size.empty:

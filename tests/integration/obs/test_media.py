@@ -1,4 +1,7 @@
+import re
 import shutil
+import subprocess
+import time
 
 import pytest
 
@@ -42,6 +45,23 @@ async def test_autoplay_really_plays_inside_its_box(tools, obs, files, scene, re
     wait_for(lambda: (status(obs)["mediaCursor"] or 0) > 500)
     assert obs.drawn(scene) == (100, 100, 300, 300)
     assert is_magenta(obs.picture(scene).getpixel((200, 200)))
+
+
+async def test_adding_media_on_air_leaks_no_frame_and_no_sound(tools, obs, files):
+    obs.record(True)
+    for restart in (False, True):
+        added = await tools.media_add(
+            sceneName="Main", source=str(files / "clip.mp4"), restartOnActivate=restart
+        )
+    await tools.media_remove(mediaId=added["mediaId"], force=True)
+    await tools.undo()
+    time.sleep(1)
+
+    filters = ["-vf", "scale=64:36,signalstats,metadata=print", "-af", "volumedetect"]
+    command = ["ffmpeg", "-i", obs.record(False), *filters, "-f", "null", "-"]
+    log = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    assert max(map(int, re.findall(r"YMAX=(\d+)", log))) < 24
+    assert float(re.search(r"max_volume: (\S+)", log)[1]) < -80
 
 
 async def test_stopped_media_can_be_made_to_cover_a_box(tools, obs, files):
