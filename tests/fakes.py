@@ -46,13 +46,16 @@ class FakeObs:
     async def video(self):
         return Video(CANVAS, CANVAS, 30, 1)
 
+    async def collection(self):
+        return "Untitled"
+
     async def is_live(self):
         return self.live
 
     async def directory(self, about=None, only=None):
         refs = {source.name: source.ref for source in reversed(self.by_id.values())}
         leftovers = tuple(refs.pop(n) for n in list(refs) if n.startswith(TEMPORARY_PREFIX))
-        return Directory(refs, self.by_id[self.program].name, None, "Untitled", leftovers)
+        return Directory(refs, self.by_id[self.program].name, None, leftovers)
 
     async def inputs(self):
         return [ListedInput(r) for r in (await self.directory()).refs.values() if not r.has_items]

@@ -73,6 +73,7 @@ class Connection:
         self._session: Session | None = None
         self._connecting: asyncio.Task[Session] | None = None
         self._switching_until = 0.0
+        self._since_last_event: dict[str, str] = {}
 
     async def call(self, request_type: str, data: Json | None = None) -> Json:
         """One request. Raises if OBS declines it."""
@@ -115,6 +116,15 @@ class Connection:
         responses = iter(await self.batch([request for group in lists for request in group]))
         return [list(islice(responses, len(group))) for group in lists]
 
+    async def collection(self) -> str:
+        """Kept until OBS announces a change, as it parses every saved collection to answer."""
+        await self.session()
+        known = self._since_last_event
+        if "collection" not in known:
+            reply = await self.call("GetSceneCollectionList")
+            known["collection"] = reply["currentSceneCollectionName"]
+        return known["collection"]
+
     async def speaks(self, version: tuple[int, int]) -> bool:
         return (await self.session()).version >= version
 
@@ -150,7 +160,7 @@ class Connection:
             await self._session.aclose()
 
     async def _connect(self) -> Session:
-        self._switching_until = 0.0
+        self._switching_until, self._since_last_event = 0.0, {}
         self._session = await self._open(_CONFIG_EVENTS, self._on_event)
         log("info", "connected", url=self.address.shown)
         if self.after_connect:
@@ -175,6 +185,7 @@ class Connection:
         return [_response(result) for result in reply.get("results", [reply])]
 
     def _on_event(self, event: str, _data: Json) -> None:
+        self._since_last_event = {}
         if event == "CurrentSceneCollectionChanging":
             self._switching_until = asyncio.get_running_loop().time() + self._timeout_s
         elif event == "CurrentSceneCollectionChanged":

@@ -16,7 +16,7 @@ from scenewright.domain.scenes.model import GROUP, SCENE, Filter, Ref, Settings,
 
 _NOTES = "scenewright_notes"
 _NOTES_VERSION = 1
-_LISTS = ("GetSceneList", "GetGroupList", "GetSceneCollectionList")
+_LISTS = ("GetSceneList", "GetGroupList")
 
 
 def notes_request(name: str, notes: Settings) -> Request:
@@ -34,11 +34,10 @@ class ObsSources:
     async def directory(
         self, about: Sequence[Selector] | None = None, only: Sort = SOURCES
     ) -> Directory:
-        # Listing an input costs OBS several times as much as any other read.
         wanted = [{}] if only.input_kinds is None else [{"inputKind": k} for k in only.input_kinds]
         requests = [Request(kind, {}) for kind in _LISTS]
         replies = await self._obs.batch(requests + [Request("GetInputList", w) for w in wanted])
-        scenes, groups, collections, *lists = (reply.require() for reply in replies)
+        scenes, groups, *lists = (reply.require() for reply in replies)
         inputs = [entry for each in lists for entry in each["inputs"]]
         kinds = {scene["sceneName"]: SCENE for scene in scenes["scenes"]}
         kinds |= dict.fromkeys(groups["groups"], GROUP)
@@ -59,7 +58,6 @@ class ObsSources:
             refs,
             scenes["currentProgramSceneName"],
             scenes["currentPreviewSceneName"],
-            collections["currentSceneCollectionName"],
             tuple(leftovers),
         )
 

@@ -38,6 +38,9 @@ class ObsStudio:
         )
         return Abilities(tuple(kinds.require()["inputKinds"]), _canvas(video.require()))
 
+    async def collection(self) -> str:
+        return await self._obs.collection()
+
     async def is_live(self) -> bool:
         outputs = await self._obs.batch(
             [Request("GetStreamStatus", {}), Request("GetRecordStatus", {})]

@@ -9,7 +9,7 @@ from scenewright.application.media.work import Stage, Work
 from scenewright.application.ports import Ports
 from scenewright.domain.editing.containers import clip_extension
 from scenewright.domain.editing.loudness import Loudness
-from scenewright.domain.editing.media import Span
+from scenewright.domain.editing.media import Media, Span
 from scenewright.domain.errors import InvalidArgument
 
 _KEYFRAMES_AHEAD_SECONDS = 12
@@ -17,9 +17,11 @@ _MONO_ON_BOTH_SIDES_LU = 3.01  # OBS plays a mono track at full level in both ch
 
 
 class FrameIndex(NamedTuple):
+    media: Media
     keyframes_ms: list[float]
     """Sorted: the one at or before the time asked for, and those of the next few seconds."""
-    frame_ms: float
+    frame_ms: float | None
+    """None for a file without video."""
 
 
 async def cut_clip(path: str, start_ms: float, end_ms: float, ports: Ports) -> str:
@@ -50,8 +52,7 @@ async def loudness_of(path: str, ports: Ports) -> Loudness:
     return loudness
 
 
-async def frame_index(path: str, around_ms: float, ports: Ports) -> FrameIndex | None:
-    """None for a file without video."""
+async def frame_index(path: str, around_ms: float, ports: Ports) -> FrameIndex:
     async with Work(ports, "index") as work, work.time_limit():
         located, _ = work.admit(path)
         span = Span(
@@ -59,9 +60,9 @@ async def frame_index(path: str, around_ms: float, ports: Ports) -> FrameIndex |
         )
         media, packets = await probe_with_packets(work, located, work.source(located), span)
         if media.video is None:
-            return None
+            return FrameIndex(media, [], None)
         index = await index_of(work, media, span, packets)
     times = {max(0.0, round(1000 * index.seconds(index.packets[n].pts), 3)) for n in index.keys}
     if not any(time <= around_ms + 1 for time in times):
         times.add(0.0)  # Playing from the very start always works.
-    return FrameIndex(sorted(times), float(1000 / media.video.frame_rate))
+    return FrameIndex(media, sorted(times), float(1000 / media.video.frame_rate))

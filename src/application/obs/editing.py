@@ -46,8 +46,10 @@ _CHANGES_IN_A_SUMMARY = 3
 class Edit:
     """One step of the history. `tool` names it there; None keeps it out, as for an undo."""
 
-    def __init__(self, tool: str | None, directory: Directory, ports: Ports) -> None:
-        self.directory = directory
+    def __init__(
+        self, tool: str | None, collection: str, directory: Directory, ports: Ports
+    ) -> None:
+        self.collection, self.directory = collection, directory
         self.notes: list[str] = []
         """What the caller should know beyond success."""
         self._tool, self._ports = tool, ports
@@ -118,14 +120,12 @@ class Edit:
         if (more := len(changes) - _CHANGES_IN_A_SUMMARY) > 0:
             text += f"; and {more} more"
         time = self._ports.clock.now().isoformat(timespec="seconds")
-        self._ports.journal.push(
-            self.directory.collection, time, self._tool, prefix + text, changes
-        )
+        self._ports.journal.push(self.collection, time, self._tool, prefix + text, changes)
         return True
 
     def _forget(self, recorded: bool) -> None:
         if recorded:
-            self._ports.journal.pop(self.directory.collection, {})
+            self._ports.journal.pop(self.collection, {})
 
     async def _leave(self, deleted: list[Source], leave_program: bool) -> None:
         """Left to itself, OBS could put the holding scene on program."""
@@ -203,7 +203,7 @@ async def editing(
         directory = await ports.sources.directory(about, only)
         if directory.leftovers:
             await ports.writer.discard(directory.leftovers)
-        edit = Edit(tool, directory, ports)
+        edit = Edit(tool, await ports.studio.collection(), directory, ports)
         try:
             yield edit
         except ObsUnreachable as error:

@@ -53,7 +53,7 @@ class History:
 
 @operation("history_list", Access.READ)
 async def history_list(op: ListHistory, ports: Ports) -> History:
-    headings = ports.journal.headings((await ports.sources.directory((), CONTAINERS)).collection)
+    headings = ports.journal.headings(await ports.studio.collection())
     return History(total=len(headings), steps=list(map(_entry, headings[: op.limit])))
 
 
@@ -89,7 +89,7 @@ async def undo(op: Undo, ports: Ports) -> Undone:
     rebuilt: list[Rebuilt] = []
     notes: list[str] = []
     async with editing(None, None, ports) as edit:
-        collection = edit.directory.collection
+        collection = edit.collection
         available = len(ports.journal.headings(collection))
         if available < op.steps:
             raise Conflict(f"The history has {available} steps, so {op.steps} cannot be undone.")
@@ -97,7 +97,11 @@ async def undo(op: Undo, ports: Ports) -> Undone:
             if op.discard:
                 ports.journal.pop(collection, {})
             else:
-                edit = Edit(None, await ports.sources.directory(), ports) if entries else edit
+                edit = (
+                    Edit(None, collection, await ports.sources.directory(), ports)
+                    if entries
+                    else edit
+                )
                 try:
                     rebuilt += await uninterrupted(_undo(step, edit, op.force, ports))
                 except ScenewrightError as error:
@@ -135,7 +139,7 @@ async def _undo(step: Step, edit: Edit, force: bool, ports: Ports) -> list[Rebui
     check_room(changes, edit.directory, await _attached(changes, edit.directory, ports))
     states = dict(zip(plan, await edit.commit(changes, force=force), strict=True))
     remade = {old: state for old, state in states.items() if plan[old].before is None}
-    ports.journal.pop(edit.directory.collection, {old: key_of(new) for old, new in remade.items()})
+    ports.journal.pop(edit.collection, {old: key_of(new) for old, new in remade.items()})
     return [
         Rebuilt(name=new.name, old_id=old, new_id=new.id)
         for old, new in remade.items()

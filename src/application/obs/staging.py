@@ -70,14 +70,18 @@ class Staging:
         ports = self._ports
         due = [i for i in items if i.source in self._to_play and not self.sizes[i.source.id].empty]
 
-        async def pictured() -> bool:
-            return not any(size.empty for size in (await sizes_of(due, ports)).values())
+        async def rolling() -> bool:
+            statuses, sizes = (
+                await ports.playback.statuses(self._to_start),
+                await sizes_of(due, ports),
+            )
+            return all(s.cursor_ms for s in statuses) and not any(s.empty for s in sizes.values())
 
         if self._to_start:
             await self._until_showing(self._to_start)
             await ports.playback.act(self._to_start, Action.RESTART)
-        if due:  # So that a check or a screenshot that follows sees it.
-            await until(pictured, ports.clock, _FIRST_PICTURE_S)
+        if self._to_play:  # So that a check, a screenshot or a command that follows finds it so.
+            await until(rolling, ports.clock, _FIRST_PICTURE_S)
 
     async def _until_showing(self, refs: list[Ref]) -> None:
         async def showing() -> bool:

@@ -34,5 +34,8 @@ class Studio(Protocol):
 
     async def abilities(self) -> Abilities: ...
 
+    async def collection(self) -> str:
+        """The name of the scene collection that is open."""
+
     async def is_live(self) -> bool:
         """Whether OBS is streaming or recording."""

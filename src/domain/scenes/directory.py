@@ -42,7 +42,6 @@ class Directory(NamedTuple):
     program: str | None
     preview: str | None
     """None outside studio mode."""
-    collection: str = ""
     leftovers: tuple[Ref, ...] = ()
 
     def all(self, sort: Sort) -> list[Ref]:

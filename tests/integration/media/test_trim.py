@@ -257,7 +257,7 @@ async def test_obs_can_tell_silence_and_sound_alone(studio: Studio) -> None:
     silence = studio.make("silence.wav", "anullsrc=d=1")
     heard = await loudness_of(studio.clip("talk.mp4"), studio.ports)
 
-    assert await frame_index(silence, 0, studio.ports) is None
+    assert (await frame_index(silence, 0, studio.ports)).frame_ms is None
     assert (await loudness_of(silence, studio.ports)).silent
     lufs, peak = studio.loudness(studio.clip("talk.mp4"))
     on_both_sides = 3.01  # The clip is mono.

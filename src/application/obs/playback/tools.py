@@ -144,7 +144,7 @@ async def media_play(op: PlayMedia, ports: Ports) -> Played:
 
 @declared
 class PlayRange(OfMedia):
-    """Air exactly startMs up to endMs. Returns at once; the picture follows after blankMs."""
+    """Air exactly startMs up to endMs. The picture follows after blankMs; MCP does not wait."""
 
     start_ms: Time
     end_ms: Time

@@ -4,7 +4,6 @@ import asyncio
 import time
 
 from tests.integration.obs.playback.air import FRAME_MS
-from tests.integration.raw_obs import wait_for
 
 NAME = "Clip"
 TOLERANCE = 4
@@ -27,11 +26,6 @@ class Player:
         if scene not in self.obs.scenes():
             self.obs("CreateScene", sceneName=scene)
         await self.add(sceneName=scene, source=self._clips(clip), **options)
-        await asyncio.sleep(0.15)  # For the last of the sound that was decoded to prove the file.
-        if options.get("autoplay"):
-            wait_for(lambda: self.state == "playing" and self.cursor)
-        else:
-            await self.control(action="stop")
 
     async def reaches(self, *states, name=NAME):
         """The newest range, once it is in one of `states`. Fails if it ends in another."""
