@@ -326,6 +326,7 @@ async def test_round_trips_do_not_grow_with_the_collection(environment, sandbox,
         Relay(sandbox.url).listening() as relay,
         wiring_for(environment, OBS_WEBSOCKET_URL=relay.url) as ports,
     ):
+        await Tools(ports).history_list()
         await Tools(ports).scene_list()
         small = await trips(Tools(ports), relay, 2, 2)
         obs.reset()

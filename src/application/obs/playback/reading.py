@@ -8,7 +8,7 @@ from scenewright.domain.errors import ScenewrightError
 from scenewright.domain.playback.playhead import USUAL_PACKET_MS
 from scenewright.domain.playback.steps import File
 
-_PATIENCE_S = 1.0
+_PATIENCE_S = 2.0
 
 
 async def read_file(path: str, around_ms: float, ports: Ports) -> File | None:

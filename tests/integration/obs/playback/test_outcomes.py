@@ -258,7 +258,9 @@ async def test_sound_with_cover_art_plays_from_its_start_only(
     assert player.state == "playing"
     await player.play_range(startMs=0, endMs=600)
     assert (await player.reaches("completed"))["lastCursorMs"] == pytest.approx(600, abs=NEAR_MS)
-    assert "cover art" in await blind_player.error("play", startMs=5000)
+    # Unwarned, OBS either ends the file at the seek or starts it over behind the veil.
+    blind = await blind_player.tools.outcome("media_play", mediaName=NAME, startMs=5000)
+    assert "cover art" in blind.message if blind.error else blind.reply.data["blankMs"] > 4000
 
 
 async def test_a_stream_plays_but_has_no_positions(player, clips):
