@@ -4,10 +4,8 @@ import json
 from pathlib import Path
 from typing import get_args
 
-import attrs
-
 from scenewright.application.catalog import AREAS, CORE, tools_of
-from scenewright.application.declaration import camel_case
+from scenewright.application.declaration import camel_case, has_fields
 from scenewright.application.obs.scene_files.format import TYPES, FileScene, SceneFile
 from scenewright.application.results import result_fields
 from scenewright.application.schema import object_schema
@@ -39,7 +37,7 @@ def type_of(schema):
 
 def keys_of(cls, naming):
     for field in result_fields(cls, naming):
-        inner = next((t for t in (field.type, *get_args(field.type)) if attrs.has(t)), None)
+        inner = next((t for t in (field.type, *get_args(field.type)) if has_fields(t)), None)
         if field.inline:
             yield from keys_of(inner, naming) if inner else ["..."]
         else:

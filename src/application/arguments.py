@@ -8,11 +8,10 @@ from enum import Enum
 from functools import cache, partial
 from typing import Any, Literal, TypeVar, get_args, get_origin
 
-import attrs
 import cattrs
 from cattrs.gen import make_dict_structure_fn, override
 
-from scenewright.application.declaration import Naming, Param, alternatives, fields_of
+from scenewright.application.declaration import Naming, Param, alternatives, fields_of, has_fields
 from scenewright.domain.errors import InvalidArgument, quoted, suggestion
 
 T = TypeVar("T")
@@ -136,7 +135,7 @@ def reader(annotation: Any, param: Param, naming: Naming) -> Reader:
         return partial(_text, param)
     if annotation is Any:
         return _plain_json
-    if attrs.has(annotation):
+    if has_fields(annotation):
         return lambda value: parse(annotation, value, naming)
     origin, inner = get_origin(annotation), get_args(annotation)
     if origin in (list, tuple):

@@ -68,6 +68,9 @@ INLINE = "inline"
 """In a result field's `Annotated`: its keys are merged into the enclosing result."""
 
 
+_unbuilt: set[type] = set()
+
+
 @dataclass_transform(kw_only_default=True, frozen_default=True)
 def declared(cls: type[T]) -> type[T]:
     """Make a class of arguments or a result. Such classes combine by inheritance.
@@ -77,7 +80,30 @@ def declared(cls: type[T]) -> type[T]:
     Results: a field whose default is None is left out while None. A true `failed` property
     marks the reply as an error.
     """
-    return attrs.frozen(cls, kw_only=True, slots=False, eq=False, repr=False, match_args=False)
+
+    def first_init(self: T, **values: Any) -> None:
+        attributes_of(cls)
+        cls.__init__(self, **values)
+
+    # attrs compiles code for each class. Putting that off shortens every start-up.
+    _unbuilt.add(cls)
+    cls.__init__ = first_init  # type: ignore[assignment, method-assign]
+    return cls
+
+
+def attributes_of(cls: type) -> tuple["attrs.Attribute[Any]", ...]:
+    """`attrs.fields`, for a class that may be declared and not yet used."""
+    for base in reversed(cls.__mro__):
+        if base in _unbuilt:
+            _unbuilt.remove(base)
+            attrs.frozen(
+                base, init=True, kw_only=True, slots=False, eq=False, repr=False, match_args=False
+            )
+    return tuple(attrs.fields(cls))
+
+
+def has_fields(annotation: Any) -> bool:
+    return annotation in _unbuilt or attrs.has(annotation)
 
 
 def camel_case(name: str) -> str:
@@ -114,7 +140,7 @@ def fields_of(cls: type) -> tuple[Field, ...]:
 @cache
 def _fields_of(cls: type) -> tuple[Field, ...]:
     fields = []
-    for attribute in attrs.fields(cls):
+    for attribute in attributes_of(cls):
         inner, extras = unwrap(attribute.type)
         param = next((extra for extra in extras if isinstance(extra, Param)), None)
         if param is None:

@@ -4,9 +4,7 @@ from enum import Enum
 from functools import cache
 from typing import Any, NamedTuple
 
-import attrs
-
-from scenewright.application.declaration import INLINE, Naming, Picture, unwrap
+from scenewright.application.declaration import INLINE, Naming, Picture, attributes_of, unwrap
 
 _SCALARS = frozenset({str, int, float, bool, type(None)})
 
@@ -22,7 +20,7 @@ class ResultField(NamedTuple):
 @cache
 def result_fields(cls: type, naming: Naming) -> tuple[ResultField, ...]:
     fields = []
-    for attribute in attrs.fields(cls):
+    for attribute in attributes_of(cls):
         inner, extras = unwrap(attribute.type)
         if inner is not Picture:
             key, optional = naming(attribute.name), attribute.default is None

@@ -2,8 +2,6 @@
 
 from typing import Any, get_args, get_origin
 
-import attrs
-
 from scenewright.application.arguments import choices_of
 from scenewright.application.declaration import (
     MAX_LIST_LENGTH,
@@ -12,6 +10,7 @@ from scenewright.application.declaration import (
     Param,
     alternatives,
     fields_of,
+    has_fields,
 )
 
 Schema = dict[str, Any]
@@ -51,7 +50,7 @@ def _type_schema(annotation: Any, param: Param, naming: Naming, brief: bool) -> 
         limits = {"minimum": param.ge, "exclusiveMinimum": param.gt, "maximum": param.le}
         set_limits = {key: limit for key, limit in limits.items() if limit is not None}
         return {"type": _SCALARS[annotation], **(set_limits if annotation in (int, float) else {})}
-    if attrs.has(annotation):
+    if has_fields(annotation):
         return object_schema(annotation, naming, brief=brief)
     origin, inner = get_origin(annotation), get_args(annotation)
     if origin in (list, tuple):

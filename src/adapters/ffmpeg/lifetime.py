@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, Protocol
 
-_NICENESS = 5
+_NICENESS = 15
 """An encode gives way to OBS, which may be on air on the same machine."""
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from tests.integration.obs.playback.air import frame_shown, on_air
-from tests.integration.obs.playback.player import TOLERANCE, assert_aired
+from tests.integration.obs.playback.player import NAME, TOLERANCE, assert_aired
 from tests.integration.raw_obs import wait_for
 
 NEAR_MS = (TOLERANCE + 2) * 34
