@@ -11,6 +11,7 @@ PARTS = {
     "media": "ffmpeg work beside smartcut, ffmpeg-normalize and ffmpeg by hand",
     "playback": "frame errors of ranges beside seek-and-poll",
     "wide": "every OBS tool on small, large and distant set-ups",
+    "wide_media": "every ffmpeg action on short, long and large files",
     "soak": "20,000 mixed calls, watching memory and descriptors",
 }
 

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import time
+from functools import partial
 from statistics import median
 
 from PIL import Image
@@ -105,14 +106,24 @@ async def times_of(call, calls, rounds):
     return {tool: median(each) for tool, each in times.items()}
 
 
-async def measure(command, environment, folder, scenes, items):
-    async def from_a_shell(tool, arguments):
-        words = [*command, "call", tool, json.dumps(arguments)]
-        process = await asyncio.create_subprocess_exec(
-            *words, env=environment, cwd=folder, stdout=asyncio.subprocess.DEVNULL
-        )
-        assert await process.wait() == 0, tool
+async def from_a_shell(command, environment, folder, tool, arguments):
+    words = [*command, "call", tool, json.dumps(arguments)]
+    process = await asyncio.create_subprocess_exec(
+        *words, env=environment, cwd=folder, stdout=asyncio.subprocess.DEVNULL
+    )
+    assert await process.wait() == 0, (tool, arguments)
 
+
+def print_table(headings, columns):
+    """Each column is the times over MCP and the times from a shell, by row."""
+    print("| Milliseconds, MCP / CLI | " + " | ".join(headings) + " |")
+    print("|---" * (len(headings) + 1) + "|")
+    for row in columns[0][0]:
+        cells = [" / ".join(f"{way[row]:.0f}" for way in ways if row in way) for ways in columns]
+        print(f"| {row} | " + " | ".join(cells) + " |")
+
+
+async def measure(command, environment, folder, scenes, items):
     async with mcp_client(environment, command) as client:
         specs = [
             {"name": f"S{s}", "items": [tile(f"C{s} {n}", n) for n in range(items)]}
@@ -125,7 +136,9 @@ async def measure(command, environment, folder, scenes, items):
         over_mcp = await times_of(
             lambda tool, given: result_of(client, tool, **given), tour(folder), 3
         )
-    return over_mcp | built, await times_of(from_a_shell, tour(folder), 1)
+    return over_mcp | built, await times_of(
+        partial(from_a_shell, command, environment, folder), tour(folder), 1
+    )
 
 
 async def run(folder):
@@ -146,16 +159,4 @@ async def run(folder):
             async with Relay(sandbox.url, delay_s).listening() as relay:
                 url = {"OBS_WEBSOCKET_URL": relay.url} if delay_s else {}
                 columns.append(await measure(command, environment | url, folder, scenes, items))
-    print(
-        "| Milliseconds, MCP / CLI | "
-        + " | ".join(SET_UPS)
-        + " |\n|---"
-        + "|---" * len(SET_UPS)
-        + "|"
-    )
-    for tool in columns[0][0]:
-        cells = [
-            f"{mcp[tool]:.0f}" + (f" / {cli[tool]:.0f}" if tool in cli else "")
-            for mcp, cli in columns
-        ]
-        print(f"| `{tool}` | " + " | ".join(cells) + " |")
+    print_table(SET_UPS, columns)
