@@ -58,6 +58,11 @@ class TextStyle:
         return self.italic or bool({"italic", "oblique"} & set(self.font_style.lower().split()))
 
     @property
+    def special_style_words(self) -> set[str]:
+        """What `font_style` asks for beyond bold and italic, such as light or condensed."""
+        return set(self.font_style.lower().split()) - {"regular", "bold", "italic", "oblique"}
+
+    @property
     def glyphs(self) -> str:
         """The distinct characters that need a glyph."""
         return "".join(dict.fromkeys(c for c in self.text if not is_invisible(c)))

@@ -8,16 +8,15 @@ import attrs
 
 from scenewright.application.obs import removal
 from scenewright.application.obs.lookup import read
+from scenewright.application.obs.program import awaits_transition, shows_several, switch
 from scenewright.application.obs.staging import Staging
 from scenewright.application.obs.transaction import Transaction
-from scenewright.application.obs.waiting import uninterrupted, until
+from scenewright.application.obs.waiting import uninterrupted
 from scenewright.application.ports import Ports
 from scenewright.domain.errors import (
     Conflict,
-    ObsFailure,
     ObsUnreachable,
     OutcomeUnknown,
-    ScenewrightError,
     quoted,
 )
 from scenewright.domain.scenes.changes import (
@@ -38,7 +37,7 @@ from scenewright.domain.scenes.directory import (
     Sort,
     refuse_held,
 )
-from scenewright.domain.scenes.model import GROUP, SCENE, Item, Ref, Source
+from scenewright.domain.scenes.model import GROUP, SCENE, Item, Source
 
 _CHANGES_IN_A_SUMMARY = 3
 
@@ -83,7 +82,8 @@ class Edit:
                 for ref in held
             ]
         planned += await self._bystanders(planned)
-        await self._note_studio_mode(planned)
+        if await awaits_transition(planned, self.directory, self._ports):
+            self.notes.append("Studio mode: this airs with the next transition to its scene.")
         return (await uninterrupted(self._write(planned, autoplay)))[: len(changes)]
 
     async def _write(self, changes: list[Change], autoplay: Collection[str]) -> list[Entity]:
@@ -91,12 +91,12 @@ class Edit:
         provisional = self._record([c for c in changes if c.before], "unconfirmed: ")
         staging = Staging(self._transaction, self.directory, prove=self._tool is not None)
         try:
-            together = await self._shows_several(changes)
+            together = await shows_several(changes, self.directory, self._ports)
             steps = await staging.prepare(changes, autoplay, everything=together)
             states = await self._transaction.write(steps, in_one_frame=together)
         except ObsUnreachable:
             raise
-        except ScenewrightError as error:
+        except Exception as error:
             if not await self._transaction.roll_back():
                 raise OutcomeUnknown(f"{error} Taking the edit back failed too.") from None
             self._forget(provisional)
@@ -157,33 +157,6 @@ class Edit:
         known = {change.key for change in changes}
         return [Change(item, item) for item in items if item.key not in known]
 
-    async def _shows_several(self, changes: list[Change]) -> bool:
-        """Whether viewers could otherwise see some of the changes before the rest."""
-        visible = [
-            subject.scene if isinstance(subject := change.subject, Item) else subject.ref
-            for change in changes
-            if isinstance(change.subject, Item) or (change.before and change.after)
-        ]
-        existing = [ref for ref in set(visible) if ref.name in self.directory.refs]
-        if len(visible) < 2 or any(s.kind == SCENE for s in removed(changes, Source)):
-            return False
-        return any(state.showing for state in await self._ports.sources.activity(existing))
-
-    async def _note_studio_mode(self, changes: list[Change]) -> None:
-        """Program shows a copy of its scene. Inputs are shared with that copy; items are not."""
-        if self.directory.preview is None:
-            return
-        subjects = [change.subject for change in changes if change.before != change.after]
-        scenes = {item.scene for item in subjects if isinstance(item, Item)}
-        scenes |= {old.ref for old, new in edited(changes, Source) if old.filters != new.filters}
-        names = {self.directory.program or "", self.directory.preview}
-        staged = [self.directory.refs[name] for name in names if name in self.directory.refs]
-        groups = [ref for ref in scenes if ref.kind == GROUP]
-        if scenes & set(staged) or await self._ports.scenes.placements(groups, staged):
-            self.notes.append(
-                "Studio mode: this reaches air with the next transition to its scene."
-            )
-
     async def _tidy_holds(self, changes: list[Change]) -> None:
         renamed = any(old.name != new.name for old, new in edited(changes, Source))
         if HOLDING_SCENE in self.directory.refs and (renamed or added(changes, Item)):
@@ -220,23 +193,6 @@ async def change_source(
         source = await read(refuse_held(edit.directory.find(selector, sort)), ports)
         [changed] = await edit.commit([Change(source, change(source))])
     return cast(Source, changed), edit.notes or None
-
-
-async def switch(
-    scene: Ref, ports: Ports, *, in_preview: bool = False, by_taking: bool = False
-) -> None:
-    """Show `scene` and wait until OBS has. `by_taking` says that it is in the preview now."""
-    if by_taking:
-        await ports.scenes.take_preview()
-    else:
-        await ports.scenes.show(scene, in_preview=in_preview)
-
-    async def shown() -> bool:
-        listing = await ports.scenes.listing()
-        return (listing.preview if in_preview else listing.program) == scene
-
-    if not await until(shown, ports.clock):
-        raise ObsFailure(f"OBS did not switch to {quoted(scene.name)}. Is a transition running?")
 
 
 def _as_recorded(done: list[Change], planned: list[Change]) -> list[Change]:

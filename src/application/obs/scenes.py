@@ -7,8 +7,9 @@ import attrs
 
 from scenewright.application.declaration import Param, declared
 from scenewright.application.obs.choices import Force, Id, InScene, Name, NewName, pick
-from scenewright.application.obs.editing import editing, switch
+from scenewright.application.obs.editing import editing
 from scenewright.application.obs.lookup import find, read
+from scenewright.application.obs.program import switch
 from scenewright.application.obs.shapes import Noted, SceneEcho, echo, scene_item
 from scenewright.application.operation import Access, operation
 from scenewright.application.ports import Ports

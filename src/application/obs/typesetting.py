@@ -55,15 +55,14 @@ async def typeset(
     return await _as_image(workshop.of_family(source, IMAGE), asked, workshop)
 
 
-def font_remarks(style: TextStyle, match: FontMatch) -> list[str]:
+def _font_remarks(style: TextStyle, match: FontMatch) -> list[str]:
     remarks = []
     if not match.installed and style.font_name not in (None, DEFAULT_FONT):
         remarks.append(
             f"The font {quoted(style.font_name or '')} is not installed; "
             f"{quoted(match.family)} is used instead."
         )
-    words = set(style.font_style.lower().split()) - {"regular", "bold", "italic", "oblique"}
-    if not words <= set(match.style.lower().split()):
+    if not style.special_style_words <= set(match.style.lower().split()):
         remarks.append(
             f"{quoted(match.family)} has no style {quoted(style.font_style)}; "
             f"{quoted(match.style)} is used instead."
@@ -77,7 +76,7 @@ async def _as_gdi(source: Source, asked: dict[str, Any], workshop: Workshop) -> 
     if "font_style" in asked:
         # GDI+ ignores the style's name, so its meaning has to go into the flags.
         style = attrs.evolve(style, bold=style.wants_bold, italic=style.wants_italic)
-        if set(style.font_style.lower().split()) - {"regular", "bold", "italic", "oblique"}:
+        if style.special_style_words:
             workshop.notes.append(
                 "GDI+ draws only bold and italic of fontStyle. Put the rest in fontName, as in "
                 '"Segoe UI Light".'
@@ -105,12 +104,10 @@ async def _as_freetype(
     local = workshop.ports.studio.is_local
     match = await workshop.ports.lettering.match(style) if local else None
     drawn = with_freetype_style(source, style, match and match.family)
-    gaps = [camel_case(name) for name in changed_fields(style_of(drawn), style)]
-    gaps = [gap for gap in gaps if gap != "fontSize"]
+    gaps = [camel_case(n) for n in changed_fields(style_of(drawn), style) if n != "font_size"]
     gaps += [limit for limit in freetype_limits(style) if limit not in freetype_limits(old)]
-    new_font = not source.settings or drawn.settings.get("font", {}).get(
-        "face"
-    ) != source.settings.get("font", {}).get("face")
+    new_font = not source.settings or _face(drawn) != _face(source)
+    # OBS may know a font of the user's own that we cannot find; then nothing can be said of it.
     if match and (match.installed or new_font or source.notes):
         if lacking := [c for c in match.lacking if new_font or c not in old.text]:
             gaps.append(f"{quoted(''.join(lacking[:8]))}, which {quoted(match.family)} lacks")
@@ -125,10 +122,15 @@ async def _as_freetype(
     if uncertain and may_choose:
         gaps.append("fonts that cannot be checked from here")
     if not gaps and drawn != source:
-        workshop.notes.extend(font_remarks(style, match) if match else ())
+        workshop.notes.extend(_font_remarks(style, match) if match else ())
         if uncertain:
             workshop.notes.append("OBS is on another machine, so its fonts were not checked.")
     return drawn, gaps
+
+
+def _face(source: Source) -> str | None:
+    face: str | None = source.settings.get("font", {}).get("face")
+    return face
 
 
 async def _as_image(source: Source, asked: dict[str, Any], workshop: Workshop) -> Source:
@@ -143,6 +145,6 @@ async def _as_image(source: Source, asked: dict[str, Any], workshop: Workshop) -
             f"No installed font can draw {quoted(match.undrawable[:8])}. Install one that does, "
             "such as a Noto font."
         )
-    workshop.notes.extend(font_remarks(style, match))
+    workshop.notes.extend(_font_remarks(style, match))
     picture = await workshop.ports.lettering.draw(style)
     return with_picture(source, style, match.family, b64encode(picture).decode())
