@@ -161,7 +161,7 @@ class Desk:
 @asynccontextmanager
 async def desk_for(op: OfMedia, ports: Ports) -> AsyncIterator[Desk]:
     media, _ = await find(pick(op, "media"), MEDIA_SOURCES.sort, ports)
-    async with ports.runs.turns[refuse_held(media).id]:
+    async with ports.runs.turn(refuse_held(media).id):
         began = ports.clock.monotonic()
         setup = await ports.playback.setup(media)
         middle = ports.clock.monotonic()

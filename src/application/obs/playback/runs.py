@@ -1,8 +1,8 @@
 """The playback that this process has under way: at most one run for each source."""
 
 import asyncio
-from collections import defaultdict
 from typing import TYPE_CHECKING
+from weakref import WeakValueDictionary
 
 if TYPE_CHECKING:
     from scenewright.application.obs.playback.driver import Run
@@ -12,13 +12,16 @@ _LONGEST_GOODBYE_S = 3
 
 class Runs:
     def __init__(self) -> None:
-        self.turns: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
-        """By source id. A call holds it from reading the source until its run is under way."""
+        self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._runs: dict[str, Run] = {}
 
     @property
     def ids(self) -> list[str]:
         return [run.id for run in self._runs.values()]
+
+    def turn(self, media_id: str) -> asyncio.Lock:
+        """A call holds it from reading the source until its run is under way."""
+        return self._turns.setdefault(media_id, asyncio.Lock())
 
     def add(self, run: "Run") -> None:
         media_id = run.media.id
