@@ -137,9 +137,7 @@ class SqliteJournal:
             raise ConfigError(f"{self._stem}.sqlite is from a newer scenewright. Upgrade this one.")
         if not version:
             db.executescript("PRAGMA journal_mode = WAL;" + _SCHEMA)
-        db.executescript(
-            "PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON; PRAGMA cache_size = 64"
-        )
+        db.executescript("PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON")
         return db
 
     def _connect(self, suffix: str, timeout_s: float) -> sqlite3.Connection:
