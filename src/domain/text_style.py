@@ -13,6 +13,7 @@ Align = Literal["left", "center", "right"]
 VerticalAlign = Literal["top", "center", "bottom"]
 
 _ATLAS_SIDE = 2048
+_NOT_PRELOADED = ":;"  # OBS loads the rest of ASCII first, whatever the text.
 _LARGEST_FREETYPE_SIZE = 256
 
 
@@ -82,10 +83,10 @@ def freetype_limits(style: TextStyle) -> list[str]:
     """What the FreeType source would get wrong in this text, whatever the font."""
     limits = []
     # Its glyphs share one texture, and those that do not fit are silently left out.
-    room = 0.85 * (_ATLAS_SIDE / style.size) ** 2 - 42
+    room = 0.85 * (_ATLAS_SIDE / style.size) ** 2 - 50
     if style.size > _LARGEST_FREETYPE_SIZE:
         limits.append(f"a fontSize above {_LARGEST_FREETYPE_SIZE}")
-    elif sum(not c.isascii() for c in style.glyphs) > room:
+    elif sum(not c.isascii() or c in _NOT_PRELOADED for c in style.glyphs) > room:
         limits.append(f"so many different characters at size {style.size}")
     if needs_shaping(style.text) or any(unicodedata.category(c)[0] == "M" for c in style.text):
         limits.append("joined, combining or right-to-left letters")

@@ -106,8 +106,8 @@ def _lines(style: TextStyle, main: Face, library: Library) -> list[list[Run]]:
         for position, character in enumerate(text):
             if character == " ":
                 face = main
-            elif text[position + 1 : position + 2] == "\ufe0f":  # Asks for the emoji form.
-                face = face_for(character + "\U0001f600") or face_for(character) or main
+            elif text[position + 1 : position + 2] == "\ufe0f":  # Asks for a colour emoji font.
+                face = face_for(character + "\U0001f389") or face_for(character) or main
             elif not is_invisible(character) and not unicodedata.combining(character):
                 face = face_for(character) or main
             faces.append(whole or face)

@@ -5,6 +5,7 @@ import sys
 from typing import Any
 
 from scenewright.application.operation import Operation, Tool
+from scenewright.domain.errors import InvalidArgument
 from scenewright.entrypoints.cli.display import printable
 from scenewright.entrypoints.cli.flags import add_flags, arguments_of
 from scenewright.entrypoints.cli.running import Exit, configure, execute, report
@@ -41,7 +42,9 @@ def run(tool: Tool, operation: Operation[Any, Any], options: argparse.Namespace)
         return _export(tool, given, options)
     if output := getattr(options, "output", None):
         extension = check_target(output, PICTURE_FORMATS, overwrite=options.overwrite)
-        given["format"] = PICTURE_FORMATS[extension]
+        image_format = PICTURE_FORMATS[extension]
+        if PICTURE_FORMATS.get(f".{given.setdefault('format', image_format)}") != image_format:
+            raise InvalidArgument("--format does not match the extension of --output.")
     return call(tool, given, options)
 
 

@@ -88,6 +88,7 @@ def test_a_script_builds_a_scene_and_saves_a_screenshot(cli, tmp_path):
     assert Image.open(tmp_path / "look.jpg").format == "JPEG"
     assert "--overwrite" in cli("screenshot", "-o", "look.jpg", code=1).stderr
     cli("screenshot", "-o", "look.sh", code=2)
+    cli("screenshot", "-o", "other.png", "--format", "jpg", code=2)
 
 
 def test_export_writes_a_file_but_never_over_one_unasked(cli, tmp_path):

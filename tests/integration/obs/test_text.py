@@ -93,6 +93,7 @@ async def test_drawn_text_is_text_to_another_process_and_keeps_its_id(tools, obs
         {"align": "right"},
         {"text": "日本語"},
         {"fontSize": 300},
+        {"fontSize": 256, "text": "éàüñçößÅÉÜØÆ"},
     ],
     ids=str,
 )
