@@ -19,8 +19,11 @@ class _Tag(NamedTuple):
 
 
 def tag_request(name: str, source_id: str) -> Request:
-    tag = {_ID: source_id, _GIVEN_TO: name}
-    return Request("SetSourcePrivateSettings", {"sourceName": name, "sourceSettings": tag})
+    return private_write(name, {_ID: source_id, _GIVEN_TO: name})
+
+
+def private_write(name: str, values: dict[str, str]) -> Request:
+    return Request("SetSourcePrivateSettings", {"sourceName": name, "sourceSettings": values})
 
 
 def private_request(name: str) -> Request:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from scenewright.adapters.obs import veil, veil_format
 from scenewright.adapters.obs.connection import Connection, Request, Response
-from scenewright.adapters.obs.ids import private_request
+from scenewright.adapters.obs.ids import private_request, private_write
 from scenewright.adapters.obs.session import Json
 from scenewright.application.ports.playback import Action, Answer, Notes, Setup, Standing, Status
 from scenewright.domain.playback.steps import Command, Do, Seek, SetSpeed
@@ -61,7 +61,7 @@ class ObsPlayback:
     ) -> Answer:
         requests = [private_request(media.name), _activity_request(media)]
         if values := veil_format.stored(notes, self._frame):
-            requests.append(veil.private_write(media.name, values))
+            requests.append(private_write(media.name, values))
         requests += [request for command in commands for request in _requests(media, command)]
         requests += [_STATS] if notes.beat else []
         replies = await self._obs.batch([*requests, _status_request(media)], in_one_frame=on_tick)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from scenewright.adapters.obs import versions
 from scenewright.adapters.obs.connection import Connection, Request, Response
-from scenewright.adapters.obs.ids import ids_of, private_request
+from scenewright.adapters.obs.ids import ids_of, private_request, private_write
 from scenewright.adapters.obs.mixer import audio_from, audio_reads
 from scenewright.adapters.obs.session import Json
 from scenewright.adapters.obs.veil import unveiled
@@ -22,9 +22,7 @@ _LISTS = ("GetSceneList", "GetGroupList")
 def notes_request(name: str, notes: Settings) -> Request:
     # As one string, because OBS drops nulls and lists of plain values from settings.
     stored = json.dumps({"version": _NOTES_VERSION, "notes": notes}) if notes else ""
-    return Request(
-        "SetSourcePrivateSettings", {"sourceName": name, "sourceSettings": {_NOTES: stored}}
-    )
+    return private_write(name, {_NOTES: stored})
 
 
 class ObsSources:

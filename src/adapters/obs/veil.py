@@ -9,7 +9,7 @@ from collections.abc import Collection
 import attrs
 
 from scenewright.adapters.obs.connection import Connection, Request
-from scenewright.adapters.obs.ids import private_request
+from scenewright.adapters.obs.ids import private_request, private_write
 from scenewright.domain.scenes.model import MEDIA, Settings, Source
 
 VEIL_KEY, CLAIM_KEY, BEAT_KEY = "scenewright_veil", "scenewright_claim", "scenewright_beat"
@@ -61,10 +61,6 @@ def unveil_requests(name: str) -> list[Request]:
         Request("RemoveSourceFilter", {"sourceName": name, "filterName": f}) for f in FILTERS
     ]
     return [*removals, private_write(name, {VEIL_KEY: ""})]
-
-
-def private_write(name: str, values: dict[str, str]) -> Request:
-    return Request("SetSourcePrivateSettings", {"sourceName": name, "sourceSettings": values})
 
 
 def action_request(name: str, action: str) -> Request:

@@ -33,7 +33,7 @@ from scenewright.domain.scenes.directory import (
     is_held,
     refuse_held,
 )
-from scenewright.domain.scenes.model import IMAGE, MEDIA, Item, Settings, Source, family
+from scenewright.domain.scenes.model import IMAGE, Item, Settings, Source, family
 
 OptionalName = Annotated[
     str | None, Param("Made up if not given.", max_length=MAX_NAME_LENGTH, obvious=True)
@@ -93,7 +93,7 @@ class Kind(NamedTuple):
 
 
 def sort_of(noun: str, *families: str) -> Sort:
-    unversioned = set(families) <= {IMAGE, MEDIA}
+    unversioned = set(families) <= {IMAGE}
     return Sort(noun, lambda ref: family(ref.kind) in families, families if unversioned else None)
 
 

@@ -103,7 +103,7 @@ async def scene_item_add_existing(op: AddExisting, ports: Ports) -> AddedItem:
     async with editing("scene_item_add_existing", [what], ports) as edit:
         scene = refuse_held(edit.directory.find(where, SCENES))
         source = refuse_held(edit.directory.find(what, SOURCES))
-        transform = op.applied(Transform(), (await ports.studio.abilities()).canvas)
+        transform = op.applied(Transform(), (await ports.studio.video()).canvas)
         [item] = await edit.commit([Change(None, Item(scene, -1, source, transform, op.enabled))])
     return AddedItem(
         **echo("scene", where),
@@ -196,7 +196,7 @@ class SetTransform(Reshaping, Placing, OfItem):
 @operation("scene_item_transform_set", Access.WRITE)
 async def scene_item_transform_set(op: SetTransform, ports: Ports) -> ItemTransform:
     async def change(found: Found) -> Item:
-        canvas = (await ports.studio.abilities()).canvas
+        canvas = (await ports.studio.video()).canvas
         return found.moved(op.reshaped(op.applied(found.transform, canvas)))
 
     found, naming = await _change("scene_item_transform_set", op, ports, change)

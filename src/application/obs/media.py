@@ -10,7 +10,6 @@ from scenewright.application.obs.any_input import (
     Workshop,
     add_input,
     remove_input,
-    sort_of,
     with_settings,
 )
 from scenewright.application.obs.choices import Force, InScene, OfMedia, given, pick
@@ -27,9 +26,10 @@ from scenewright.domain.safety.sources import (
     path_in_file_url,
     scheme_of,
 )
+from scenewright.domain.scenes.directory import MEDIA_INPUTS
 from scenewright.domain.scenes.model import MEDIA, Settings, Source
 
-MEDIA_SOURCES = Kind(sort_of("media source", MEDIA))
+MEDIA_SOURCES = Kind(MEDIA_INPUTS)
 
 _DEFAULTS: Settings = {
     "is_local_file": True,

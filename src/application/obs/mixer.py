@@ -9,7 +9,7 @@ from scenewright.application.declaration import Param, declared, names_in
 from scenewright.application.obs.choices import OfInput, given, pick, require_any
 from scenewright.application.obs.editing import change_source
 from scenewright.application.obs.lookup import find, read
-from scenewright.application.obs.shapes import InputEcho, echo
+from scenewright.application.obs.shapes import InputEcho, Level, echo, level
 from scenewright.application.operation import Access, operation
 from scenewright.application.ports import Ports
 from scenewright.domain.errors import Conflict, InvalidArgument, quoted
@@ -65,17 +65,6 @@ class Mixing(Volume):
         values["monitor"] = self.monitor_type or audio.monitor
         values["tracks"] = {**audio.tracks, **(self.tracks or {})}
         return attrs.evolve(super().mixed(audio), **values)
-
-
-@declared
-class Level:
-    muted: bool
-    volume_db: float
-    volume_mul: float
-
-
-def level(audio: Audio) -> dict[str, Any]:
-    return {"muted": audio.muted, "volume_db": audio.volume_db, "volume_mul": audio.volume_mul}
 
 
 @declared

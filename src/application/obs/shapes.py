@@ -8,7 +8,7 @@ from scenewright.application.declaration import declared
 from scenewright.domain.geometry import Rect
 from scenewright.domain.safety.redaction import redact_settings
 from scenewright.domain.scenes.directory import Selector
-from scenewright.domain.scenes.model import Item, Settings
+from scenewright.domain.scenes.model import Audio, Item, Settings
 
 _LONGEST_DATA_URI_SHOWN = 64
 
@@ -80,6 +80,17 @@ class Seen:
     video_showing: bool
     placements: list[Placement]
     settings: Settings
+
+
+@declared
+class Level:
+    muted: bool
+    volume_db: float
+    volume_mul: float
+
+
+def level(audio: Audio) -> dict[str, Any]:
+    return {"muted": audio.muted, "volume_db": audio.volume_db, "volume_mul": audio.volume_mul}
 
 
 def scene_item(item: Item) -> Settings:

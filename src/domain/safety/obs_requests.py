@@ -8,12 +8,11 @@ READS = frozenset(
     """
     GetVersion GetStats GetVideoSettings GetSceneCollectionList GetStreamStatus GetRecordStatus
     GetSceneList GetGroupList GetSceneItemList GetGroupSceneItemList GetSceneItemId
-    GetSceneItemTransform GetSceneItemEnabled GetSceneItemLocked GetSceneItemBlendMode
-    GetSceneItemIndex GetSceneItemSource GetSceneItemPrivateSettings
+    GetSceneItemSource GetSceneItemPrivateSettings
     GetInputList GetInputKindList GetInputSettings GetSourcePrivateSettings GetSourceActive
     GetInputMute GetInputVolume GetInputAudioBalance GetInputAudioSyncOffset
     GetInputAudioMonitorType GetInputAudioTracks GetMediaInputStatus
-    GetSourceFilter GetSourceFilterList GetSourceFilterDefaultSettings GetSourceScreenshot
+    GetSourceFilterList GetSourceScreenshot
     Sleep
     """.split()  # noqa: SIM905 - as a literal it would not fit on one screen
 )

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from scenewright.domain.errors import Conflict, InvalidArgument, NotFound, quoted, suggestion
-from scenewright.domain.scenes.model import GROUP, SCENE, Ref
+from scenewright.domain.scenes.model import GROUP, MEDIA, SCENE, Ref
 
 HELD_PREFIX = "[held] "
 HOLDING_SCENE = f"{HELD_PREFIX}by scenewright"
@@ -33,6 +33,7 @@ SCENES = Sort("scene", lambda ref: ref.kind == SCENE, ())
 GROUPS = Sort("group", lambda ref: ref.kind == GROUP, ())
 CONTAINERS = Sort("scene", lambda ref: ref.has_items, ())
 INPUTS = Sort("input", lambda ref: not ref.has_items)
+MEDIA_INPUTS = Sort("media source", lambda ref: ref.kind == MEDIA, (MEDIA,))
 SOURCES = Sort("source", lambda _ref: True)
 
 

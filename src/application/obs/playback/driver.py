@@ -4,7 +4,6 @@ import asyncio
 from contextlib import suppress
 from uuid import uuid4
 
-from scenewright.application.obs.playback.ranges import MEDIA_ONLY
 from scenewright.application.ports import Ports
 from scenewright.application.ports.playback import Answer, Notes, Status
 from scenewright.domain.errors import (
@@ -17,7 +16,7 @@ from scenewright.domain.playback.deck import Interrupted, Steps
 from scenewright.domain.playback.machine import Machine, Phase
 from scenewright.domain.playback.records import Intent, RangeRecord, RangeState
 from scenewright.domain.playback.steps import Do, Report, Step, Then
-from scenewright.domain.scenes.directory import is_held
+from scenewright.domain.scenes.directory import MEDIA_INPUTS, is_held
 from scenewright.domain.scenes.model import Ref
 
 _BEAT_S = 0.08
@@ -208,7 +207,7 @@ class Run:
             return await playback.perform(self.media, step.commands, notes, on_tick=step.on_tick)
 
     async def _renamed(self) -> Ref:
-        directory = await self._ports.sources.directory(None, MEDIA_ONLY)
+        directory = await self._ports.sources.directory(None, MEDIA_INPUTS)
         found = next((ref for ref in directory.refs.values() if ref == self.media), None)
         if found is None:
             raise NotFound("It was removed.")

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from scenewright.application.declaration import INLINE, declared
 from scenewright.application.obs.playback.ranges import Range, newest_range, obs_state, shown_range
-from scenewright.application.obs.shapes import Seen
+from scenewright.application.obs.shapes import Level, Seen
 from scenewright.application.ports.playback import Standing, Status
 from scenewright.domain.scenes.model import Ref
 
@@ -61,13 +61,6 @@ class VideoSize:
 
 
 @declared
-class Volume:
-    muted: bool
-    volume_db: float
-    volume_mul: float
-
-
-@declared
 class MediaInfo(Ranges, Named):
     source_mode: str
     source: str
@@ -78,5 +71,5 @@ class MediaInfo(Ranges, Named):
     clear_on_media_end: bool
     playback: Playing
     video: VideoSize
-    audio: Volume | None
+    audio: Level | None
     seen: Annotated[Seen, INLINE]

@@ -6,10 +6,8 @@ from scenewright.application.declaration import declared
 from scenewright.application.ports import Ports
 from scenewright.application.ports.playback import Standing
 from scenewright.domain.playback.records import RangeRecord
-from scenewright.domain.scenes.directory import Sort, is_held
-from scenewright.domain.scenes.model import MEDIA, Ref
-
-MEDIA_ONLY = Sort("media source", lambda ref: ref.kind == MEDIA, (MEDIA,))
+from scenewright.domain.scenes.directory import MEDIA_INPUTS, is_held
+from scenewright.domain.scenes.model import Ref
 
 
 @declared
@@ -66,8 +64,8 @@ def newest_range(standing: Standing | None) -> RangeRecord | None:
 
 
 async def active_ranges(ports: Ports) -> list[Range]:
-    directory = await ports.sources.directory(None, MEDIA_ONLY)
-    media = [ref for ref in directory.all(MEDIA_ONLY) if not is_held(ref.name)]
+    directory = await ports.sources.directory(None, MEDIA_INPUTS)
+    media = [ref for ref in directory.all(MEDIA_INPUTS) if not is_held(ref.name)]
     records = map(newest_range, await ports.playback.standings(media))
     return [
         Range(**range_fields(record, ref))

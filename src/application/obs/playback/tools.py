@@ -24,13 +24,12 @@ from scenewright.application.obs.playback.looking import (
     Named,
     Playing,
     VideoSize,
-    Volume,
     named,
     playing,
     ranges,
 )
 from scenewright.application.obs.playback.ranges import Range, range_fields, shown_range
-from scenewright.application.obs.shapes import Noted
+from scenewright.application.obs.shapes import Level, Noted, level
 from scenewright.application.operation import Access, operation
 from scenewright.application.ports import Ports
 from scenewright.domain.errors import InvalidArgument
@@ -91,9 +90,7 @@ async def media_info(op: GetMediaInfo, ports: Ports) -> MediaInfo:
         video=VideoSize(
             source_width=transform.get("sourceWidth"), source_height=transform.get("sourceHeight")
         ),
-        audio=Volume(muted=audio.muted, volume_db=audio.volume_db, volume_mul=audio.volume_mul)
-        if audio
-        else None,
+        audio=Level(**level(audio)) if audio else None,
         seen=seen,
     )
 
