@@ -118,6 +118,7 @@ class RawObs:
         )
         self("CreateScene", sceneName=HOME_SCENE)
         self.switch(HOME_SCENE)
+        time.sleep(0.05 * bool(inputs))  # OBS can crash if it destroys what its window still lists.
         for scene in old.values():
             ids = [item["sceneItemId"] for item in self.items(scene)]
             self.batch([("RemoveSceneItem", {"sceneName": scene, "sceneItemId": i}) for i in ids])

@@ -4,9 +4,11 @@ import asyncio
 import os
 import shutil
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
+from signal import Signals
 
 import pytest
 from mcp import Client, StdioServerParameters
@@ -18,9 +20,31 @@ from scenewright.entrypoints.wiring import Wiring
 OTHER_ROOT = os.environ.get("SCENEWRIGHT_TEST_ROOT")
 BUILDS = ["host", "root"] if OTHER_ROOT else ["host"]
 COMMAND = [sys.executable, "-m", "scenewright"]
+RUNNING = []
 
 # A sandbox ends with the thread that started it, so one thread that lasts starts them all.
 _starter = ThreadPoolExecutor(1)
+
+
+class ObsCrashed(Exception):
+    pass
+
+
+def crash_of(sandbox):
+    """The signal that ended OBS, unless it is the one that a test kills it with."""
+    code = sandbox.process.poll() or 0
+    return Signals(-code).name if code < 0 and -code != Signals.SIGKILL else None
+
+
+@contextmanager
+def naming_a_crash(sandboxes):
+    try:
+        yield
+    except Exception as error:
+        time.sleep(0.5 * bool(sandboxes))  # Its sockets close before its process is seen to end.
+        for crash in filter(None, map(crash_of, sandboxes)):
+            raise ObsCrashed(crash) from error
+        raise
 
 
 def obs_program(build, folder):
@@ -42,7 +66,12 @@ def running_obs(program, size=(1280, 720), prepare=lambda settings_folder: None)
     with Sandbox(*size, program) as sandbox:
         prepare(sandbox.home / ".config" / "obs-studio")
         start(sandbox)
-        yield sandbox
+        RUNNING.append(sandbox)
+        try:
+            with naming_a_crash([sandbox]):
+                yield sandbox
+        finally:
+            RUNNING.remove(sandbox)
 
 
 def environment_for(sandbox, folder):

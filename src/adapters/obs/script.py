@@ -4,6 +4,8 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import partial
 from secrets import token_hex
 
+import attrs
+
 from scenewright.adapters.obs import transforms
 from scenewright.adapters.obs.connection import Request, Response
 from scenewright.adapters.obs.ids import tag_request
@@ -11,9 +13,10 @@ from scenewright.adapters.obs.mixer import audio_writes
 from scenewright.adapters.obs.scenes import BLEND_PREFIX
 from scenewright.adapters.obs.session import Json
 from scenewright.adapters.obs.sources import notes_request
+from scenewright.adapters.obs.window import CATCH_UP
 from scenewright.domain.scenes.changes import Change, added, edited, removed
 from scenewright.domain.scenes.directory import TEMPORARY_PREFIX
-from scenewright.domain.scenes.model import SCENE, Filter, Item, Ref, Settings, Source
+from scenewright.domain.scenes.model import MEDIA, SCENE, Filter, Item, Ref, Settings, Source
 
 _FRONT = 8192  # The highest index that OBS takes; it stops at the last item.
 
@@ -27,14 +30,19 @@ class Script:
         *,
         has_uuids: bool,
         can_clip: bool,
+        live: bool = False,
         alone: Collection[str] = (),
     ) -> None:
-        """`alone` holds the keys of items that have their scene to themselves."""
+        """`alone` holds the keys of items that have their scene to themselves. `live` says
+        that items are added during a show.
+        """
         self._alone = alone
         self.moved: list[Item] = []
 
-        self.requests: list[Request] = []
+        self.requests: list[Request] = [CATCH_UP] if live else []
         self.removals: list[Request] = []
+        self.dying: dict[str, set[str]] = {}
+        """By scene name: the names of the inputs that go with the items removed from it."""
         self.sources: dict[str, Ref] = {}
         """By planned id: the sources that exist, as they stand after `record`."""
         self.item_ids: dict[str, int] = {}
@@ -82,10 +90,7 @@ class Script:
             self._shape(old, new)
         moved = [new for old, new in kept_items if old.index != new.index]
         self._order(new_items, moved, gone_items)
-        for item in gone_items:
-            if item.enabled:
-                self._set(item, "Enabled", False)
-            self.removals.append(self._request("RemoveSceneItem", item))
+        self._take_out(gone_items, {source.id for source in removed(changes, Source)})
         for item in [new for old, new in kept_items if old.enabled != new.enabled]:
             self._set(item, "Enabled", item.enabled)
         for item in new_items:
@@ -127,13 +132,11 @@ class Script:
         data = {"sceneName": self._name(item.scene), "sceneItemEnabled": False}
         keep = {item.key: "sceneItemId"}
         if new_input:
-            data |= {
-                "inputName": new_input.name,
-                "inputKind": new_input.kind,
-                "inputSettings": new_input.settings,
-            }
+            idle = _with_nothing_to_play(new_input)
+            data |= {"inputName": idle.name, "inputKind": idle.kind, "inputSettings": idle.settings}
             self._add(Request("CreateInput", data, keep), made)
-            self._fill(new_input)
+            self._fill(idle)
+            self.requests += _source_writes(idle, new_input)
         else:
             data["sourceName"] = self._name(item.source)
             self._add(Request("CreateSceneItem", data, keep), made)
@@ -166,6 +169,14 @@ class Script:
         for item in sorted(placed, key=lambda item: item.index or 0):
             self._move(item, item.index or 0)
 
+    def _take_out(self, items: list[Item], going: set[str]) -> None:
+        for item in items:
+            if item.enabled:
+                self._set(item, "Enabled", False)
+            self.removals.append(self._request("RemoveSceneItem", item))
+            if item.source.id in going and not item.source.has_items:
+                self.dying.setdefault(self._name(item.scene), set()).add(self._name(item.source))
+
     def _move(self, item: Item, index: int) -> None:
         if item.key not in self._alone:
             self.moved.append(item)
@@ -181,6 +192,16 @@ class Script:
         if item.id < 0:
             return Request(kind, data, fill={"sceneItemId": item.key})
         return Request(kind, data | {"sceneItemId": item.id})
+
+
+def _with_nothing_to_play(source: Source) -> Source:
+    """Media gets its file last. Sound decoded ahead of its filters would air once it is shown,
+    as a busy OBS mixes up to a second behind.
+    """
+    if source.family != MEDIA:
+        return source
+    settings = {k: v for k, v in source.settings.items() if k not in ("local_file", "input")}
+    return attrs.evolve(source, settings=settings)
 
 
 def _source_writes(before: Source, after: Source) -> Iterator[Request]:

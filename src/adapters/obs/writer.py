@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 
 import attrs
 
@@ -11,15 +12,18 @@ from scenewright.adapters.obs.deleting import refusals, see_off
 from scenewright.adapters.obs.scenes import ObsScenes
 from scenewright.adapters.obs.script import Script
 from scenewright.adapters.obs.sources import ObsSources
+from scenewright.adapters.obs.studio import ObsStudio
+from scenewright.adapters.obs.window import remove_items
 from scenewright.application.ports.writer import Written
 from scenewright.domain.errors import Conflict, ObsUnreachable, OutcomeUnknown, ScenewrightError
 from scenewright.domain.safety.settings import VIDEO_FILTER_RULES
 from scenewright.domain.scenes.changes import Change, Entity, added, edited, removed
 from scenewright.domain.scenes.directory import CONTAINERS
-from scenewright.domain.scenes.model import FREETYPE_TEXT, GDI_TEXT, GROUP, Item, Ref, Source
+from scenewright.domain.scenes.model import FREETYPE_TEXT, GDI_TEXT, GROUP, MEDIA, Item, Ref, Source
 
 _CANNOT_CREATE = (700, 703)
-_NEXT_FRAME = Request("Sleep", {"sleepFrames": 1})
+# A batch runs just before its frame's updates and ends at its last request, even a sleep.
+_THROUGH_A_FRAME = [Request("Sleep", {"sleepFrames": 1})] * 2
 
 
 class ObsWriter:
@@ -36,8 +40,9 @@ class ObsWriter:
         try:
             failure = _first_failure(responses) or await self._remove(script, changes)
             reshaped = _reshaped_sources(changes)
-            if reshaped or _touches_groups(changes):
-                await self._obs.batch([_NEXT_FRAME], in_one_frame=True)
+            opening = any(source.family == MEDIA for source in added(changes, Source))
+            if reshaped or opening or _touches_groups(changes):
+                await self._obs.batch(_THROUGH_A_FRAME, in_one_frame=True)
             if reshaped and not can_clip:
                 await self._clip_again(
                     [script.sources[key] for key in reshaped & {*script.sources}]
@@ -51,14 +56,22 @@ class ObsWriter:
     async def discard(self, leftovers: Sequence[Ref]) -> None:
         containers = (await self._sources.directory((), CONTAINERS)).all(CONTAINERS)
         items = await self._scenes.placements(leftovers, containers)
-        script = Script([Change(item, None) for item in items], has_uuids=False, can_clip=True)
-        await self._obs.batch(script.removals)
+        sources = [Change(Source(r.id, r.name, r.kind), None, implied=True) for r in leftovers]
+        changes = [*sources, *(Change(item, None) for item in items)]
+        script = Script(changes, has_uuids=False, can_clip=True)
+        await remove_items(self._obs, script.removals, script.dying)
         await see_off(self._obs, leftovers, leftovers, nested=bool(items))
 
     async def _script(self, changes: Sequence[Change], can_clip: bool) -> Script:
         """OBS crashes if the only item of a scene is given an index above 0."""
-        has_uuids = await self._obs.speaks(versions.UUIDS)
-        script = Script(changes, has_uuids=has_uuids, can_clip=can_clip)
+        write = partial(
+            Script,
+            changes,
+            has_uuids=await self._obs.speaks(versions.UUIDS),
+            can_clip=can_clip,
+            live=bool(added(changes, Item)) and await ObsStudio(self._obs).is_live(),
+        )
+        script = write()
         known = Counter(c.subject.scene for c in changes if isinstance(c.subject, Item))
         doubtful = list({i.key: i for i in script.moved if known[i.scene] == 1}.values())
         lists = await self._scenes.items([item.scene for item in doubtful])
@@ -67,14 +80,10 @@ class ObsWriter:
             for item, present in zip(doubtful, lists, strict=True)
             if all(other.id == item.id for other in present)
         }
-        return (
-            Script(changes, has_uuids=has_uuids, can_clip=can_clip, alone=alone)
-            if alone
-            else script
-        )
+        return write(alone=alone) if alone else script
 
     async def _remove(self, script: Script, changes: Sequence[Change]) -> ScenewrightError | None:
-        if declined := refusals(await self._obs.batch(script.removals)):
+        if declined := refusals(await remove_items(self._obs, script.removals, script.dying)):
             return _first_failure(declined)
         going = [script.sources[source.id] for source in removed(changes, Source)]
         # An input that only lost its last item is left to whatever else still holds it.

@@ -151,3 +151,11 @@ async def test_for_another_host_unverifiable_fonts_travel_as_a_picture(tools, ob
     assert (await tools.text_add(**TITLE, text="配信"))["renderer"] == "image"
     assert obs.settings("Title")["file"].startswith("data:image/png;base64,")
     assert obs.drawn()
+
+
+async def test_the_box_is_that_of_the_text_as_obs_has_laid_it_out(tools, obs):
+    for size in range(20, 40):
+        added = await tools.text_add(sceneName="Main", text="Wide " * 5, fontSize=size)
+        obs.batch([("Sleep", {"sleepFrames": 1})] * 2, execution=1)
+
+        assert added["box"]["width"] == obs.items()[-1]["sceneItemTransform"]["sourceWidth"] > 0
