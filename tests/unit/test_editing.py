@@ -155,3 +155,25 @@ async def test_undo_refuses_when_the_name_has_been_taken(tools):
 async def test_a_bad_call_is_refused_with_its_cause(tools, tool, arguments, message):
     assert message in await tools.error(tool, **arguments)
     assert (await tools.history_list())["total"] == 1
+
+
+async def test_a_write_is_finished_however_often_its_call_is_cancelled(tools, monkeypatch):
+    write, begun, go_on = tools.ports.obs.write, asyncio.Event(), asyncio.Event()
+
+    async def slowly(changes, **options):
+        begun.set()
+        await go_on.wait()
+        return await write(changes, **options)
+
+    monkeypatch.setattr(tools.ports.obs, "write", slowly)
+    call = asyncio.create_task(tools.color_set(colorName="Bar", width=7))
+    await begun.wait()
+    for _ in range(3):
+        call.cancel()
+        await asyncio.sleep(0)
+    go_on.set()
+
+    with pytest.raises(asyncio.CancelledError):
+        await call
+    assert (await tools.color_info(colorName="Bar"))["width"] == 7
+    assert (await tools.history_list())["steps"][0]["summary"].startswith("changed")

@@ -6,7 +6,7 @@ import shutil
 import stat
 import tempfile
 import time
-from collections.abc import AsyncIterator, Callable, Iterator, Sequence
+from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import asynccontextmanager, contextmanager, suppress
 from hashlib import sha256
 from pathlib import Path
@@ -14,6 +14,7 @@ from pathlib import Path
 from scenewright.adapters.config import Config
 from scenewright.adapters.ffmpeg.lifetime import removed_if_killed
 from scenewright.adapters.files import real
+from scenewright.application.finishing import uninterrupted
 from scenewright.application.ports.transcoder import Move
 from scenewright.domain.editing.containers import container_of
 from scenewright.domain.errors import Conflict, MediaFailure, NotFound, Refused, quoted
@@ -68,7 +69,8 @@ class LocalStore:
             try:
                 yield folder
             finally:
-                await _to_the_end(lambda: shutil.rmtree(folder, ignore_errors=True))
+                # In a thread, as freeing a large file takes long.
+                await uninterrupted(asyncio.to_thread(shutil.rmtree, folder, ignore_errors=True))
 
     def write(self, path: str, text: str) -> None:
         with _explained(path):
@@ -85,7 +87,7 @@ class LocalStore:
         return sorted(os.listdir(folder))
 
     async def publish(self, moves: Sequence[Move]) -> None:
-        await _to_the_end(lambda: _move_all(moves))
+        await uninterrupted(asyncio.to_thread(_move_all, moves))
 
     def clip_path(self, source: str, cut: str, extension: str) -> tuple[str, bool]:
         from platformdirs import user_data_path
@@ -138,20 +140,6 @@ def _explained(path: str) -> Iterator[None]:
         yield
     except OSError as error:
         raise MediaFailure(f"Cannot write to {quoted(path)}: {error.strerror}.") from None
-
-
-async def _to_the_end(action: Callable[[], None]) -> None:
-    """Run in a thread, as freeing a large file takes long. Cancellation waits for its end."""
-    future = asyncio.get_running_loop().run_in_executor(None, action)
-    cancelled = False
-    while not future.done():
-        try:
-            await asyncio.wait([future])
-        except asyncio.CancelledError:
-            cancelled = True
-    future.result()
-    if cancelled:
-        raise asyncio.CancelledError
 
 
 def _move_all(moves: Sequence[Move]) -> None:

@@ -6,12 +6,12 @@ from typing import cast
 
 import attrs
 
+from scenewright.application.finishing import uninterrupted
 from scenewright.application.obs import removal
 from scenewright.application.obs.lookup import read
 from scenewright.application.obs.program import awaits_transition, shows_several, switch
 from scenewright.application.obs.staging import Staging
 from scenewright.application.obs.transaction import Transaction
-from scenewright.application.obs.waiting import uninterrupted
 from scenewright.application.ports import Ports
 from scenewright.domain.errors import (
     Conflict,

@@ -4,10 +4,10 @@ from typing import Annotated
 from uuid import uuid4
 
 from scenewright.application.declaration import Param, declared
+from scenewright.application.finishing import uninterrupted
 from scenewright.application.obs.choices import Force
 from scenewright.application.obs.editing import Edit, editing
 from scenewright.application.obs.shapes import Noted
-from scenewright.application.obs.waiting import uninterrupted
 from scenewright.application.operation import Access, operation
 from scenewright.application.ports import Ports
 from scenewright.application.ports.journal import Heading, Step

@@ -1,12 +1,8 @@
 """Waiting for OBS, which confirms many requests before it acts on them."""
 
-import asyncio
-from collections.abc import Awaitable, Callable, Coroutine
-from typing import Any, TypeVar
+from collections.abc import Awaitable, Callable
 
 from scenewright.application.ports.clock import Clock
-
-T = TypeVar("T")
 
 STEP_TIMEOUT_S = 2.0
 _POLL_S = 0.005
@@ -22,13 +18,3 @@ async def until(
             return False
         await clock.sleep(_POLL_S)
     return True
-
-
-async def uninterrupted(work: Coroutine[Any, Any, T]) -> T:
-    """Finish `work` even if the caller is cancelled, which then happens afterwards."""
-    task = asyncio.create_task(work)
-    try:
-        return await asyncio.shield(task)
-    except asyncio.CancelledError:
-        await asyncio.gather(task, return_exceptions=True)
-        raise

@@ -5,12 +5,12 @@ from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
 
 from scenewright.application.caller import CALLER
+from scenewright.application.finishing import uninterrupted
 from scenewright.application.obs.choices import OfMedia, pick
 from scenewright.application.obs.lookup import find
 from scenewright.application.obs.media import MEDIA_SOURCES
 from scenewright.application.obs.playback.driver import REPLACED, Run, report_of
 from scenewright.application.obs.playback.ranges import newest_range
-from scenewright.application.obs.waiting import uninterrupted
 from scenewright.application.ports import Ports
 from scenewright.application.ports.playback import Notes, Setup, Standing
 from scenewright.domain.errors import Conflict, NotFound, ScenewrightError, quoted
