@@ -14,7 +14,14 @@ from scenewright.adapters.obs.scenes import BLEND_PREFIX
 from scenewright.adapters.obs.session import Json
 from scenewright.adapters.obs.sources import notes_request
 from scenewright.adapters.obs.window import CATCH_UP
-from scenewright.domain.scenes.changes import Change, added, edited, removed
+from scenewright.domain.scenes.changes import (
+    FILTER_ORDER,
+    Change,
+    added,
+    edited,
+    has_value,
+    removed,
+)
 from scenewright.domain.scenes.directory import TEMPORARY_PREFIX
 from scenewright.domain.scenes.model import MEDIA, SCENE, Filter, Item, Ref, Settings, Source
 
@@ -216,12 +223,12 @@ def _source_writes(before: Source, after: Source) -> Iterator[Request]:
     for name, old in before.filters.items():
         if name not in after.filters or after.filters[name].kind != old.kind:
             yield Request("RemoveSourceFilter", {"sourceName": after.name, "filterName": name})
-    for name, new in sorted(after.filters.items(), key=lambda entry: _place(entry[1])):
-        yield from _filter_writes(after.name, name, before.filters.get(name), new)
-
-
-def _place(each: Filter) -> int:
-    return _FRONT if each.index is None else each.index
+    for name in after.filter_order:
+        yield from _filter_writes(after.name, name, before.filters.get(name), after.filters[name])
+    if not has_value(before, FILTER_ORDER, after.filter_order):
+        for index, name in enumerate(after.filter_order):
+            at = {"sourceName": after.name, "filterName": name}
+            yield Request("SetSourceFilterIndex", at | {"filterIndex": index})
 
 
 def _filter_writes(source: str, name: str, old: Filter | None, new: Filter) -> Iterator[Request]:

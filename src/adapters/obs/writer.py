@@ -141,8 +141,8 @@ def _reshaped_sources(changes: Sequence[Change]) -> set[str]:
     """The sources whose size OBS works out only on its next frame."""
 
     def shape(source: Source) -> tuple[object, list[object]]:
-        video = [each for each in source.filters.values() if each.kind in VIDEO_FILTER_RULES]
-        return source.settings, list(video)
+        chain = [source.filters[name] for name in source.filter_order]
+        return source.settings, [each for each in chain if each.kind in VIDEO_FILTER_RULES]
 
     return {new.id for old, new in edited(changes, Source) if shape(old) != shape(new)} | {
         source.id

@@ -124,8 +124,8 @@ class NewMedia(Content, Placing):
         if self.is_stream:
             if not (source.settings or self.autoplay or self.restart_on_activate):
                 workshop.notes.append(
-                    "OBS reconnects a stopped stream by itself, after 10 s. To keep it off air, "
-                    "hide its item."
+                    "If this stream cannot be reached now, OBS plays it once it can. To keep it "
+                    "off air even then, hide its item."
                 )
             asked |= {"input": self.source, "input_format": self.input_format}
             asked["seekable"] = self.network_seekable

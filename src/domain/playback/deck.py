@@ -34,6 +34,10 @@ _CLEARLY_MOVED_MS = 150
 _CLOCK_RESET_MS = 2100
 _MOST_WAKE_UPS = 300
 DRAIN_S = 0.2
+HANGS_UP_S = 0.3
+STAY_STOPPED = (Do.PAUSE, Do.STOP)
+"""OBS hangs up on a stopped stream, and later reconnects and plays it. It does not if the stream
+is open again by then, and a pause opens it without playing."""
 _LONGEST_LEAD_IN_MS = 1000
 STANDS_STILL = "OBS says that it is playing, but it stands still. Restart it with media_control."
 
@@ -142,7 +146,8 @@ class Deck:
         )
 
     def _opening(self, speed_percent: int) -> tuple[Command, ...]:
-        if speed_percent != self.head.speed_percent:
+        # Writing the speed also reconnects a stream, whose idle connection holds only the past.
+        if speed_percent != self.head.speed_percent or not self.clip.on_disk:
             starts_itself = self.report.active or not self.clip.rewinds
             return (SetSpeed(speed_percent), *(() if starts_itself else (Do.NEXT_TICK, Do.RESTART)))
         if self.clip.showing:
@@ -196,6 +201,9 @@ class Deck:
             yield from self.do(Do.STOP, Do.NEXT_TICK, Do.NEXT_TICK)
         if not (yield from self.until(lambda: not self.running)):
             raise ObsFailure("OBS did not stop it.")
+        for _ in range(0 if self.clip.on_disk else 2):  # Nothing tells when it has hung up.
+            yield from self.look(HANGS_UP_S)
+            yield from self.do(*STAY_STOPPED, Do.NEXT_TICK)
 
     def seek(self, to_ms: float, expected_cursor_ms: float | None = None) -> Steps[int]:
         """Pause and seek. Returns the cursor once it is no longer the old one."""

@@ -14,6 +14,7 @@ Path = tuple[str, ...]
 Aliases = Mapping[str, str]
 """Old key -> new key, for things that OBS gave another id when it made them."""
 
+FILTER_ORDER = ("filter_order",)
 _IN_PIXELS = frozenset({"x", "y", "box"})
 _PIXEL_SLACK = 0.26  # OBS 31 and later round positions and boxes to half pixels.
 
@@ -67,7 +68,10 @@ def differences(before: Any, after: Any, path: Path = ()) -> Iterator[Difference
     """The smallest parts that differ by more than OBS's rounding. A missing key reads as None."""
     if before == after:
         return
-    if isinstance(before, dict) and isinstance(after, dict):
+    if path == FILTER_ORDER:  # A filter that comes or goes reorders no other.
+        old, new = [n for n in before if n in after], [n for n in after if n in before]
+        yield from [Difference(path, old, new)] if old != new else []
+    elif isinstance(before, dict) and isinstance(after, dict):
         for key in before | after:
             yield from differences(before.get(key), after.get(key), (*path, key))
     elif type(before) is type(after) and attrs.has(type(before)):
@@ -92,6 +96,8 @@ def has_value(entity: Any, path: Path, value: Any) -> bool:
 def with_value(entity: Any, path: Path, value: Any) -> Any:
     if not path:
         return value
+    if path == FILTER_ORDER and isinstance(entity, Source):
+        return entity.with_filters_in_order(value)
     part = with_value(value_at(entity, path[:1]), path[1:], value)
     if not isinstance(entity, dict):
         return attrs.evolve(entity, **{path[0]: part})

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Sequence
 from enum import Enum
 from typing import Any
 
@@ -89,6 +90,21 @@ class Source:
     """What scenewright keeps with the source in OBS, such as the style of drawn text."""
     audio: Audio | None = None
     filters: dict[str, Filter] = attrs.Factory(dict)
+    filter_order: tuple[str, ...] = attrs.field(init=False)
+
+    @filter_order.default
+    def _by_index(self) -> tuple[str, ...]:
+        places = {
+            name: math.inf if f.index is None else f.index for name, f in self.filters.items()
+        }
+        return tuple(sorted(places, key=places.__getitem__))
+
+    def with_filters_in_order(self, names: Sequence[str]) -> "Source":
+        """Those named trade places among themselves; the others stay."""
+        listed = (name for name in names if name in self.filters)
+        order = [next(listed) if name in names else name for name in self.filter_order]
+        filters = {name: attrs.evolve(self.filters[name], index=n) for n, name in enumerate(order)}
+        return attrs.evolve(self, filters=filters)
 
     @property
     def ref(self) -> Ref:

@@ -1,4 +1,5 @@
 import asyncio
+import json
 import shutil
 import tomllib
 
@@ -256,3 +257,30 @@ async def test_what_cannot_be_exported_is_listed_and_named_as_existing(tools, ob
         {"name": name, "type": "existing", "x": 0, "y": 0}
         for name in ("Camera", "Ticker", "Inline")
     ]
+
+
+async def test_filters_take_the_listed_order_and_undo_gives_the_old_one_back(tools, obs, files):
+    crop = {"name": "Crop", "kind": "crop_filter", "settings": {"left": 100}}
+    half = {"name": "Half", "kind": "scale_filter", "settings": {"resolution": "200x50"}}
+    sharp = {"name": "Sharp", "kind": "sharpness_filter"}
+
+    async def apply(*filters):
+        logo = {"name": "Logo", "type": "image", "file": str(files / "wide.png")}
+        scenes = [{"name": "Main", "items": [logo | {"filters": filters}]}]
+        return (await tools.scene_apply(scenes=json.dumps(scenes)))["changes"]
+
+    def order():
+        return [f["filterName"] for f in obs("GetSourceFilterList", sourceName="Logo")["filters"]]
+
+    await apply(crop, half)
+    obs("CreateSourceFilter", sourceName="Logo", filterName="Own", filterKind="color_filter_v2")
+    assert obs.drawn() == (0, 0, 200, 50)
+
+    assert await apply(half, crop)
+    assert (order(), obs.drawn()) == (["Half", "Crop", "Own"], (0, 0, 100, 50))
+    assert await apply(half, crop) == []
+    await apply(sharp, half, crop)
+    assert order() == ["Sharp", "Half", "Own", "Crop"]
+
+    await tools.undo(steps=2)
+    assert (order(), obs.drawn()) == (["Crop", "Half", "Own"], (0, 0, 200, 50))

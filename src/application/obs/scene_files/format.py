@@ -40,9 +40,7 @@ class FileFilter:
     enabled: Annotated[bool | None, Param("Whether it is on.")] = None
 
 
-_Filters = Annotated[
-    tuple[FileFilter, ...], Param("New ones are added in this order.", max_items=100)
-]
+_Filters = Annotated[tuple[FileFilter, ...], Param("They take this order.", max_items=100)]
 
 
 @declared

@@ -202,4 +202,4 @@ def _filtered(source: Source, specs: tuple[FileFilter, ...]) -> Source:
             settings=filter_settings(kind, old.settings, settings, overlay=True),
             enabled=old.enabled if spec.enabled is None else spec.enabled,
         )
-    return attrs.evolve(source, filters=filters) if specs else source
+    return attrs.evolve(source, filters=filters).with_filters_in_order([s.name for s in specs])

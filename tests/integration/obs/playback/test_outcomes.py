@@ -263,18 +263,44 @@ async def test_sound_with_cover_art_plays_from_its_start_only(
     assert "cover art" in blind.message if blind.error else blind.reply.data["blankMs"] > 4000
 
 
-async def test_a_stream_plays_but_has_no_positions(player, clips):
-    handler = partial(SimpleHTTPRequestHandler, directory=Path(clips("stream.ts")).parent)
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
-        url = f"http://127.0.0.1:{server.server_port}/stream.ts"
-        await player.add(sceneName="Main", source=url, autoplay=True)
-        wait_for(lambda: player.state == "playing" and player.cursor)
+@pytest.fixture
+def stream(clips):
+    """Its `url` serves a clip, and `callers` grows with each connection."""
 
-        assert "live stream" in await player.error("play_range", startMs=0, endMs=900)
-        assert "live stream" in await player.error("seek", milliseconds=0)
-        assert "live stream" in await player.error("speed_set", speedPercent=50)
-        assert (await player.control(action="pause"))["mediaState"] == "OBS_MEDIA_STATE_PAUSED"
-        assert (await player.play())["mediaState"] == "OBS_MEDIA_STATE_PLAYING"
-        assert (await player.info())["seekable"] is False
+    class Handler(SimpleHTTPRequestHandler):
+        def log_request(self, *_):
+            server.callers.append(self.client_address)
+
+    handler = partial(Handler, directory=Path(clips("stream.ts")).parent)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        server.url, server.callers = f"http://127.0.0.1:{server.server_port}/stream.ts", []
+        threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
+        yield server
         server.shutdown()
+
+
+async def test_a_stream_plays_but_has_no_positions(player, stream):
+    await player.add(sceneName="Main", source=stream.url, autoplay=True)
+    wait_for(lambda: player.state == "playing" and player.cursor)
+
+    assert "live stream" in await player.error("play_range", startMs=0, endMs=900)
+    assert "live stream" in await player.error("seek", milliseconds=0)
+    assert "live stream" in await player.error("speed_set", speedPercent=50)
+    assert (await player.control(action="pause"))["mediaState"] == "OBS_MEDIA_STATE_PAUSED"
+    assert (await player.play())["mediaState"] == "OBS_MEDIA_STATE_PLAYING"
+    assert (await player.info())["seekable"] is False
+
+
+async def test_a_stopped_stream_stays_off_air_and_then_connects_afresh(player, obs, stream):
+    await player.tools.media_add(sceneName="Main", mediaName="Unplayed", source=stream.url)
+    await player.add(sceneName="Main", source=stream.url, autoplay=True)
+    wait_for(lambda: player.state == "playing" and player.cursor)
+    await player.control(action="stop")
+
+    await asyncio.sleep(10.5)  # OBS reconnects after 10 s.
+
+    assert obs.drawn() is None
+    connections = len(stream.callers)
+    assert (await player.play())["mediaState"] == "OBS_MEDIA_STATE_PLAYING"
+    assert wait_for(obs.drawn)
+    assert len(stream.callers) > connections
