@@ -4,11 +4,15 @@ A test under which OBS crashed gets one more try, on a restarted OBS, and the su
 crash that scenewright brings about each time fails both tries. No other failure is tried again.
 """
 
+import signal
 import warnings
 
 import pytest
 
 from tests.integration.servers import RUNNING, crash_of, naming_a_crash, start
+
+# A shell's background job ignores SIGINT, and so would every process that the tests interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.hookimpl(wrapper=True)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from scenewright.adapters.obs import veil, veil_format
+from scenewright.adapters.obs import veil, veil_format, versions
 from scenewright.adapters.obs.connection import Connection, Request, Response
 from scenewright.adapters.obs.ids import private_request, private_write
 from scenewright.adapters.obs.session import Json
@@ -59,6 +59,9 @@ class ObsPlayback:
     async def perform(
         self, media: Ref, commands: Sequence[Command], notes: Notes, *, on_tick: bool = False
     ) -> Answer:
+        if not await self._obs.speaks(versions.PROMPT_RECONNECT):
+            # Reconnecting would freeze the program until OBS's own next try, up to 10 s away.
+            commands = [each for each in commands if each not in (Do.STAY_STOPPED, Do.RECONNECT)]
         requests = [private_request(media.name), _activity_request(media)]
         if values := veil_format.stored(notes, self._frame):
             requests.append(private_write(media.name, values))
@@ -113,6 +116,10 @@ def _requests(media: Ref, command: Command) -> list[Request]:
         case SetSpeed(percent):
             settings = {"speed_percent": percent}
             return [Request("SetInputSettings", {"inputName": name, "inputSettings": settings})]
+        case Do.STAY_STOPPED:  # OBS leaves an open stream alone, and a pause opens it.
+            return [veil.action_request(name, action) for action in ("PAUSE", "STOP")]
+        case Do.RECONNECT:
+            return [Request("SetInputSettings", {"inputName": name, "inputSettings": {}})]
         case Do.VEIL:
             return veil.veil_requests(name, *veil.FILTERS)
         case Do.SILENCE:

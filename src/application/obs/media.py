@@ -124,8 +124,8 @@ class NewMedia(Content, Placing):
         if self.is_stream:
             if not (source.settings or self.autoplay or self.restart_on_activate):
                 workshop.notes.append(
-                    "If this stream cannot be reached now, OBS plays it once it can. To keep it "
-                    "off air even then, hide its item."
+                    "OBS plays a stopped stream by itself if it could not reach it at first, and "
+                    "always before OBS 30.2. To keep it off air even then, hide its item."
                 )
             asked |= {"input": self.source, "input_format": self.input_format}
             asked["seekable"] = self.network_seekable

@@ -20,7 +20,8 @@ from scenewright.application.ports import Ports
 from scenewright.application.ports.playback import Action, Notes
 from scenewright.domain.errors import MediaFailure, ObsFailure
 from scenewright.domain.geometry import Size, Transform
-from scenewright.domain.playback.deck import HANGS_UP_S, STAY_STOPPED
+from scenewright.domain.playback.deck import HANGS_UP_S
+from scenewright.domain.playback.steps import Do
 from scenewright.domain.scenes.changes import Change, Entity, added, edited, relinked
 from scenewright.domain.scenes.directory import CONTAINERS, Directory
 from scenewright.domain.scenes.model import MEDIA, SCENE, Item, Ref, Source
@@ -186,7 +187,7 @@ async def _stop(media: list[tuple[Source, Item]], ports: Ports) -> None:
     if not await until(stopped, ports.clock, _STOP_TIMEOUT_S):
         raise ObsFailure("OBS did not stop the new media before showing it.")
     streams = [item.source for source, item in media if not file_of(source)]
-    for _ in range(2 if streams else 0):
-        await ports.clock.sleep(HANGS_UP_S)
+    for wait_s in HANGS_UP_S if streams else ():
+        await ports.clock.sleep(wait_s)
         for stream in streams:
-            await ports.playback.perform(stream, STAY_STOPPED, Notes(), on_tick=True)
+            await ports.playback.perform(stream, [Do.STAY_STOPPED], Notes(), on_tick=True)

@@ -34,10 +34,9 @@ _CLEARLY_MOVED_MS = 150
 _CLOCK_RESET_MS = 2100
 _MOST_WAKE_UPS = 300
 DRAIN_S = 0.2
-HANGS_UP_S = 0.3
-STAY_STOPPED = (Do.PAUSE, Do.STOP)
-"""OBS hangs up on a stopped stream, and later reconnects and plays it. It does not if the stream
-is open again by then, and a pause opens it without playing."""
+_LONGEST_BACKLOG_S = 2.0
+HANGS_UP_S = (0.3, 0.3)
+"""The waits before each `Do.STAY_STOPPED`. Nothing tells when OBS has hung up."""
 _LONGEST_LEAD_IN_MS = 1000
 STANDS_STILL = "OBS says that it is playing, but it stands still. Restart it with media_control."
 
@@ -56,6 +55,9 @@ class Deck:
         self.tick_s = clip.tick_ms / 1000
         self.ticked_at_s = -math.inf
         """When a report last came from the start of one of OBS's frames."""
+        self.backlog_s = 0.0
+        """The longest stall since it began to play. The picture stays behind by that much."""
+        self._behind_s = 0.0
         self._just_acted = False
 
     @property
@@ -81,13 +83,24 @@ class Deck:
         return not self.running or self.cursor_ms <= 2 * self.head.step_ms
 
     def follow(self) -> float:
-        return self.head.follow(self.report._replace(cursor_ms=self.cursor_ms))
+        surprise_ms = self.head.follow(self.report._replace(cursor_ms=self.cursor_ms))
+        self._behind_s = max(0.0, self._behind_s - self.head.seconds(surprise_ms))
+        self._note_stall(self._behind_s)
+        return surprise_ms
+
+    def _note_stall(self, seconds: float) -> None:
+        if seconds > 2 * self.tick_s:
+            self.backlog_s = min(max(self.backlog_s, seconds), _LONGEST_BACKLOG_S)
 
     def seeking(self, to_ms: float) -> Seek:
         return Seek(to_ms and to_ms + self.file.origin_ms)
 
     def step(self, step: Step) -> Steps[None]:
+        before = self.report
         self.report = yield step
+        if before.state == PLAYING and not step.commands:  # A late answer may hide a stall.
+            due_s = max(step.not_before_s, before.at_s) + self.clip.round_trip_s
+            self._note_stall(self.report.at_s - due_s)
         if step.on_tick and Do.DRAW not in step.commands and not self.report.after_gap:
             self.ticked_at_s = self.report.at_s
         self._just_acted = step.on_tick and step.commands[-1:] not in ((), (Do.NEXT_TICK,))
@@ -146,17 +159,17 @@ class Deck:
         )
 
     def _opening(self, speed_percent: int) -> tuple[Command, ...]:
-        # Writing the speed also reconnects a stream, whose idle connection holds only the past.
-        if speed_percent != self.head.speed_percent or not self.clip.on_disk:
+        if speed_percent != self.head.speed_percent:
             starts_itself = self.report.active or not self.clip.rewinds
             return (SetSpeed(speed_percent), *(() if starts_itself else (Do.NEXT_TICK, Do.RESTART)))
         if self.clip.showing:
-            return (Do.RESTART,)
+            return (Do.RESTART,) if self.clip.on_disk else (Do.RECONNECT, Do.NEXT_TICK, Do.RESTART)
         # OBS restarts only what is showing, but reopens anything whose speed changes.
         other = speed_percent + (1 if speed_percent < 100 else -1)
         return (SetSpeed(other), Do.NEXT_TICK, SetSpeed(speed_percent))
 
     def play(self, *commands: Command) -> Steps[None]:
+        self.backlog_s = self._behind_s = 0.0
         yield from self.do(*commands or (Do.PLAY,))
         if self.running:
             self.report = self.report._replace(state=PLAYING)
@@ -185,12 +198,13 @@ class Deck:
         """Off program nothing draws the last frames, and an older picture would be kept."""
         if self.report.active or self.head.anchor_ms is None:
             return (Do.PAUSE, Do.NEXT_TICK)
-        return (Do.PAUSE, *(Do.NEXT_TICK, Do.DRAW) * math.ceil(drain_s / self.tick_s))
+        ticks = math.ceil((drain_s + self.backlog_s) / self.tick_s)
+        return (Do.PAUSE, *(Do.NEXT_TICK, Do.DRAW) * ticks)
 
     def drain(self, drain_s: float = DRAIN_S) -> Steps[None]:
         """After a pause. Each hiccup in decoding has left the picture further behind the cursor."""
         if self.report.active and self.head.anchor_ms is not None:
-            yield from self.look(drain_s - 2 * self.tick_s)
+            yield from self.look(drain_s + self.backlog_s - 2 * self.tick_s)
 
     def confirm_pause(self) -> Steps[None]:
         if not (yield from self.until(lambda: self.report.state != PLAYING)):
@@ -201,9 +215,9 @@ class Deck:
             yield from self.do(Do.STOP, Do.NEXT_TICK, Do.NEXT_TICK)
         if not (yield from self.until(lambda: not self.running)):
             raise ObsFailure("OBS did not stop it.")
-        for _ in range(0 if self.clip.on_disk else 2):  # Nothing tells when it has hung up.
-            yield from self.look(HANGS_UP_S)
-            yield from self.do(*STAY_STOPPED, Do.NEXT_TICK)
+        for wait_s in () if self.clip.on_disk else HANGS_UP_S:
+            yield from self.look(wait_s)
+            yield from self.do(Do.STAY_STOPPED, Do.NEXT_TICK)
 
     def seek(self, to_ms: float, expected_cursor_ms: float | None = None) -> Steps[int]:
         """Pause and seek. Returns the cursor once it is no longer the old one."""

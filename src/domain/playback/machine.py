@@ -187,6 +187,7 @@ class Machine:
         if including_first and head.anchor_ms is not None:
             limit_ms += head.frame_ms
         yield from pause_before(deck, limit_ms, self._check_pre_roll, drain_s)
+        self.blank_ms += 1000 * deck.backlog_s
         yield from deck.drain(drain_s)
         if not deck.running:
             raise Interrupted(_STOPPED_EARLY)

@@ -12,6 +12,10 @@ class Do(Enum):
     PAUSE = auto()
     STOP = auto()
     RESTART = auto()
+    STAY_STOPPED = auto()
+    """OBS hangs up on a stopped stream, and would later connect and play it by itself."""
+    RECONNECT = auto()
+    """An idle connection holds only the past."""
     VEIL = auto()
     """Hide and silence the source."""
     SILENCE = auto()

@@ -8,6 +8,7 @@ from tests.tools import Tools
 _CLIPS = {
     "usual.mp4": {},
     "sparse.mp4": {"keyframes_every": 250},
+    "web.mp4": {"keyframes_every": 250, "options": "-movflags +faststart"},
     "smooth.mkv": {"fps": 60, "keyframes_every": 120},
     "slow.mp4": {"fps": 5, "keyframes_every": 10},
     "mute.mp4": {"sound": None, "fps": 25, "keyframes_every": 50},

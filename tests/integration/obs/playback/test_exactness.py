@@ -1,12 +1,14 @@
 """What really goes on air, read back from a recording of the program."""
 
 import asyncio
+import time
 from itertools import dropwhile
 
 import pytest
 
 from tests.integration.obs.playback.air import frame_shown, on_air
 from tests.integration.obs.playback.player import TOLERANCE, assert_aired, assert_covers
+from tests.integration.obs.playback.web import serving
 from tests.integration.raw_obs import wait_for
 
 
@@ -238,6 +240,32 @@ async def test_a_seek_is_exact_off_program_and_takes_a_keyframe_on_it(player, ob
     assert (player.state, player.filters) == ("paused", [])
 
 
+@pytest.mark.parametrize("scene", ["Main", "Replay"])
+async def test_a_stall_in_the_pre_roll_lets_no_earlier_frame_through(player, obs, clips, scene):
+    if scene != "Main":
+        obs("CreateScene", sceneName=scene)
+        if obs("GetVersion")["obsVersion"] < "30":
+            pytest.skip("this OBS freezes when a stopped stream is reopened off program")
+    with serving(clips("web.mp4"), gate_at=55_000) as web:
+        await player.add(sceneName=scene, source=web.url, networkSeekable=True)
+        with on_air(obs) as aired:
+            await player.play_range(startMs=3500, endMs=4000, cue=scene != "Main")
+            cursors = [0, 0]
+            while not cursors[-1] == cursors[-2] > 500:
+                await asyncio.sleep(0.2)
+                cursors.append(player.cursor or 0)
+            await asyncio.sleep(0.4)
+            web.gate_open.set()
+            if scene != "Main":
+                await player.reaches("cued")
+                obs.switch(scene)
+                await player.play()
+            await player.reaches("completed")
+
+    assert cursors[-1] < 3000
+    assert_aired(aired, 3500, 4000)
+
+
 async def test_a_speed_change_keeps_the_state_and_the_position(player, obs):
     await player.load(scene="Replay")
     stopped = await player.speed_set(speedPercent=150)
@@ -250,9 +278,10 @@ async def test_a_speed_change_keeps_the_state_and_the_position(player, obs):
         assert (player.state, obs.settings("Clip")["speed_percent"]) == ("paused", speed)
         position = changed["positionMs"]
 
+    began = time.monotonic()
     await player.play()
     changed = await player.speed_set(speedPercent=100)
-    assert position <= changed["positionMs"] <= position + 700
+    assert position <= changed["positionMs"] <= position + 1000 * (time.monotonic() - began)
     assert (player.state, player.filters) == ("playing", [])
 
 

@@ -3,15 +3,13 @@
 import asyncio
 import shutil
 import subprocess
-import threading
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
 
 from tests.integration.obs.playback.air import frame_shown, on_air
 from tests.integration.obs.playback.player import NAME, TOLERANCE, assert_aired
+from tests.integration.obs.playback.web import serving
 from tests.integration.raw_obs import wait_for
 
 NEAR_MS = (TOLERANCE + 2) * 34
@@ -265,18 +263,8 @@ async def test_sound_with_cover_art_plays_from_its_start_only(
 
 @pytest.fixture
 def stream(clips):
-    """Its `url` serves a clip, and `callers` grows with each connection."""
-
-    class Handler(SimpleHTTPRequestHandler):
-        def log_request(self, *_):
-            server.callers.append(self.client_address)
-
-    handler = partial(Handler, directory=Path(clips("stream.ts")).parent)
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        server.url, server.callers = f"http://127.0.0.1:{server.server_port}/stream.ts", []
-        threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
+    with serving(clips("stream.ts")) as server:
         yield server
-        server.shutdown()
 
 
 async def test_a_stream_plays_but_has_no_positions(player, stream):
@@ -289,9 +277,13 @@ async def test_a_stream_plays_but_has_no_positions(player, stream):
     assert (await player.control(action="pause"))["mediaState"] == "OBS_MEDIA_STATE_PAUSED"
     assert (await player.play())["mediaState"] == "OBS_MEDIA_STATE_PLAYING"
     assert (await player.info())["seekable"] is False
+    await player.control(action="stop")
+    assert (await player.play())["mediaState"] == "OBS_MEDIA_STATE_PLAYING"
 
 
 async def test_a_stopped_stream_stays_off_air_and_then_connects_afresh(player, obs, stream):
+    if obs("GetVersion")["obsVersion"] < "30.2":
+        pytest.skip("this OBS cannot be kept from reconnecting")
     await player.tools.media_add(sceneName="Main", mediaName="Unplayed", source=stream.url)
     await player.add(sceneName="Main", source=stream.url, autoplay=True)
     wait_for(lambda: player.state == "playing" and player.cursor)
@@ -300,7 +292,7 @@ async def test_a_stopped_stream_stays_off_air_and_then_connects_afresh(player, o
     await asyncio.sleep(10.5)  # OBS reconnects after 10 s.
 
     assert obs.drawn() is None
-    connections = len(stream.callers)
+    connections = stream.connections
     assert (await player.play())["mediaState"] == "OBS_MEDIA_STATE_PLAYING"
     assert wait_for(obs.drawn)
-    assert len(stream.callers) > connections
+    assert stream.connections > connections
