@@ -142,6 +142,10 @@ class Deck:
 
     def open(self, speed_percent: int) -> Steps[None]:
         """Play from the very start. OBS forgets a pause or seek until the file is playing."""
+        if self.clip.showing and not (self.clip.on_disk or self.running):
+            yield from self.do(Do.PAUSE, Do.NEXT_TICK)
+            if self.cursor_ms:  # It is open. Dropping one that is still connecting can freeze OBS.
+                yield from self.do(Do.RECONNECT, Do.NEXT_TICK)
         # The second try is for a start that came while a stop was being carried out.
         for timeout_s in (_OPEN_TIMEOUT_S if self.clip.on_disk else _CONNECT_TIMEOUT_S, 1.0):
             commands = self._opening(speed_percent)
@@ -163,7 +167,7 @@ class Deck:
             starts_itself = self.report.active or not self.clip.rewinds
             return (SetSpeed(speed_percent), *(() if starts_itself else (Do.NEXT_TICK, Do.RESTART)))
         if self.clip.showing:
-            return (Do.RESTART,) if self.clip.on_disk else (Do.RECONNECT, Do.NEXT_TICK, Do.RESTART)
+            return (Do.RESTART,)
         # OBS restarts only what is showing, but reopens anything whose speed changes.
         other = speed_percent + (1 if speed_percent < 100 else -1)
         return (SetSpeed(other), Do.NEXT_TICK, SetSpeed(speed_percent))

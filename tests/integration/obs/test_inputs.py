@@ -156,16 +156,14 @@ async def test_raw_settings_cannot_cross_the_boundary(tools, obs):
 async def test_a_streams_secrets_appear_nowhere_and_survive_edits(tools, obs):
     with socket.create_server(("127.0.0.1", 0)) as silent_server:
         url = f"rtmp://user:hunter2@127.0.0.1:{silent_server.getsockname()[1]}/live/sk_PLANTED?t=PLANTED"
-        added = await tools.media_add(sceneName="Main", source=url, autoplay=True)
-        name = added["mediaName"]
-        shown = (await tools.input_settings_get(inputName=name))["settings"]
-        reset = await tools.input_settings_set(
-            inputName=name, settings={"seekable": True}, overlay=False
-        )
+        added = await tools.media_add(sceneName="Main", source=url)
+    name = "Feed"  # OBS 29 holds an edit back until its next try to connect.
+    obs.add(name, "ffmpeg_source", is_local_file=False, input=url, reconnect_delay_sec=1)
+    shown = (await tools.input_settings_get(inputName=name))["settings"]
     texts = [
         added,
         shown,
-        reset,
+        await tools.input_settings_set(inputName=name, settings={"seekable": True}, overlay=False),
         await tools.media_list(includeSettings=True),
         await tools.scene_export(),
         await tools.scene_check(),
