@@ -13,7 +13,8 @@ from contextlib import contextmanager, suppress
 from typing import Any, Protocol
 
 _NICENESS = 15
-"""An encode gives way to OBS, which may be on air on the same machine."""
+"""An encode gives way to OBS, which may be on air on the same machine. A probe does not, as
+playback waits for it."""
 
 
 class Family(Protocol):
@@ -29,14 +30,15 @@ class JobObject:
     _KILL_ON_CLOSE = 0x2000
     _EXTENDED_LIMITS = 9
     _SET_QUOTA_AND_TERMINATE = 0x0101
-    _NO_WINDOW_BELOW_NORMAL_PRIORITY = 0x0800_4000
+    _NO_WINDOW, _BELOW_NORMAL_PRIORITY = 0x0800_0000, 0x4000
 
-    def __init__(self, kernel: Any) -> None:
+    def __init__(self, kernel: Any, gives_way: bool) -> None:
         import ctypes
 
         self._kernel = kernel
         self._pointer = ctypes.c_void_p
-        self.spawn_options = {"creationflags": self._NO_WINDOW_BELOW_NORMAL_PRIORITY}
+        priority = self._BELOW_NORMAL_PRIORITY if gives_way else 0
+        self.spawn_options = {"creationflags": self._NO_WINDOW | priority}
         kernel.CreateJobObjectW.restype = kernel.OpenProcess.restype = ctypes.c_void_p
         self._job = self._pointer(kernel.CreateJobObjectW(None, None))
         # JOBOBJECT_EXTENDED_LIMIT_INFORMATION, as 32-bit words. The fifth is LimitFlags.
@@ -58,10 +60,10 @@ class JobObject:
 
 if sys.platform == "win32":
 
-    def new_family() -> Family:
+    def new_family(*, gives_way: bool) -> Family:
         import ctypes
 
-        return JobObject(ctypes.WinDLL("kernel32"))
+        return JobObject(ctypes.WinDLL("kernel32"), gives_way)
 
     @contextmanager
     def removed_if_killed(folder: str) -> Iterator[None]:
@@ -81,21 +83,22 @@ else:
     class ProcessGroup:
         """The watcher leads the group, so it is on guard before the child exists."""
 
-        def __init__(self) -> None:
+        def __init__(self, gives_way: bool) -> None:
+            self._niceness = _NICENESS if gives_way else 0
             self._leader = _watcher("kill -s KILL 0")
             self.spawn_options = {"process_group": self._leader.pid}
 
         def adopt(self, pid: int) -> None:
             with suppress(OSError):
                 ours = os.getpriority(os.PRIO_PROCESS, 0)
-                os.setpriority(os.PRIO_PROCESS, pid, ours + _NICENESS)
+                os.setpriority(os.PRIO_PROCESS, pid, ours + self._niceness)
 
         def kill(self) -> None:
             with self._leader, suppress(ProcessLookupError, PermissionError):
                 os.killpg(self._leader.pid, signal.SIGKILL)
 
-    def new_family() -> Family:
-        return ProcessGroup()
+    def new_family(*, gives_way: bool) -> Family:
+        return ProcessGroup(gives_way)
 
     @contextmanager
     def removed_if_killed(folder: str) -> Iterator[None]:

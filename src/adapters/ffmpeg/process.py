@@ -112,14 +112,14 @@ async def run_process(
     listeners: Listeners,
     *,
     folder: str | None = None,
-    reports_progress: bool = False,
+    is_ffmpeg: bool = False,
     stall_seconds: float | None = None,
 ) -> Finished:
     """Raises `OSError` if it cannot be started."""
-    reader = _Reader(listeners, reports_progress)
+    reader = _Reader(listeners, is_ffmpeg)
     # FFREPORT makes ffmpeg write a log file. Colour codes would hide the log levels.
     environment = {k: v for k, v in os.environ.items() if k != "FFREPORT"}
-    family, process, stalled = new_family(), None, False
+    family, process, stalled = new_family(gives_way=is_ffmpeg), None, False
     try:
         process = await asyncio.create_subprocess_exec(
             *command,

@@ -55,7 +55,7 @@ class FfmpegTranscoder:
                     command,
                     listeners,
                     folder=folder,
-                    reports_progress=program == "ffmpeg",
+                    is_ffmpeg=program == "ffmpeg",
                     stall_seconds=self._stall_seconds if stall_limit else None,
                 )
             except OSError as error:

@@ -212,3 +212,15 @@ async def test_no_encode_outlives_scenewright(
         process.stdin.close()
 
     assert await endless.left_no_trace()
+
+
+@pytest.mark.parametrize(("program", "lowered"), [("ffmpeg", True), ("ffprobe", False)])
+async def test_only_ffmpeg_gives_way(studio: Studio, program: str, lowered: bool) -> None:
+    shim = studio.root / "shim"
+    shim.write_text("#!/bin/sh\nsleep 0.5\nnice\n")
+    shim.chmod(0o755)
+    studio.configure(**{f"{program.upper()}_PATH": str(shim)})
+
+    finished = await studio.ports.transcoder.run(program, [])
+
+    assert (int(finished.stdout) > os.nice(0)) is lowered

@@ -129,7 +129,7 @@ class Kernel:
 def test_a_windows_child_is_put_in_a_job_that_kills_on_close() -> None:
     kernel = Kernel()
 
-    job = JobObject(kernel)
+    job = JobObject(kernel, gives_way=True)
     job.adopt(4242)
     job.kill()
 

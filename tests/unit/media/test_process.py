@@ -39,7 +39,7 @@ async def test_progress_is_told_apart_from_output() -> None:
         seen.append(seconds)
 
     script = "print('out_time_us=N/A\\nMD5=abc\\nout_time_us=1500000\\nprogress=end')"
-    finished = await run_process(python(script), Listeners(progress=note), reports_progress=True)
+    finished = await run_process(python(script), Listeners(progress=note), is_ffmpeg=True)
 
     assert (seen, finished.stdout) == ([1.5], "MD5=abc\n")
 
