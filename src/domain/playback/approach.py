@@ -33,7 +33,9 @@ def _approach(deck: Deck, aim_ms: float, check: Check) -> Steps[float]:
         on_tick = head.moving and spare_s < tick_s
         before_ms = deck.cursor_ms
         wait_s = 0.0 if on_tick else min(patrol_s, max(spare_s, tick_s))
-        yield from deck.look(wait_s, on_tick=on_tick)
+        # Only a look on a tick shows that drawing has stalled, which leaves the picture behind.
+        probes = deck.veiled and deck.ticked_at_s != deck.report.at_s
+        yield from deck.look(wait_s, on_tick=on_tick or probes)
         if head.moving and before_ms:
             head.notice_step(deck.cursor_ms - before_ms)
         check(deck.follow())

@@ -56,7 +56,7 @@ class Deck:
         self.ticked_at_s = -math.inf
         """When a report last came from the start of one of OBS's frames."""
         self.backlog_s = 0.0
-        """The longest stall since it began to play. The picture stays behind by that much."""
+        """The longest stall so far. The picture stays behind by that much, even after a seek."""
         self._behind_s = 0.0
         self._just_acted = False
 
@@ -98,9 +98,10 @@ class Deck:
     def step(self, step: Step) -> Steps[None]:
         before = self.report
         self.report = yield step
-        if before.state == PLAYING and not step.commands:  # A late answer may hide a stall.
-            due_s = max(step.not_before_s, before.at_s) + self.clip.round_trip_s
-            self._note_stall(self.report.at_s - due_s)
+        # A late answer may hide a stall, as when OBS first draws the veil and compiles its shaders.
+        if PLAYING in (before.state, self.report.state) and Do.DRAW not in step.commands:
+            takes_s = self.clip.round_trip_s + step.commands.count(Do.NEXT_TICK) * self.tick_s
+            self._note_stall(self.report.at_s - max(step.not_before_s, before.at_s) - takes_s)
         if step.on_tick and Do.DRAW not in step.commands and not self.report.after_gap:
             self.ticked_at_s = self.report.at_s
         self._just_acted = step.on_tick and step.commands[-1:] not in ((), (Do.NEXT_TICK,))
@@ -173,7 +174,7 @@ class Deck:
         return (SetSpeed(other), Do.NEXT_TICK, SetSpeed(speed_percent))
 
     def play(self, *commands: Command) -> Steps[None]:
-        self.backlog_s = self._behind_s = 0.0
+        self._behind_s = 0.0
         yield from self.do(*commands or (Do.PLAY,))
         if self.running:
             self.report = self.report._replace(state=PLAYING)
