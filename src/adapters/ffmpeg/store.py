@@ -87,7 +87,11 @@ class LocalStore:
         return sorted(os.listdir(folder))
 
     async def publish(self, moves: Sequence[Move]) -> None:
-        await uninterrupted(asyncio.to_thread(_move_all, moves))
+        moving = asyncio.get_running_loop().run_in_executor(None, _move_all, moves)
+        try:
+            await uninterrupted(moving)
+        finally:
+            moving.result()  # A failure outranks a cancellation, which the caller takes for done.
 
     def clip_path(self, source: str, cut: str, extension: str) -> tuple[str, bool]:
         from platformdirs import user_data_path
